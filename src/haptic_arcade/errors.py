@@ -1,0 +1,9 @@
+"""Errors that reach a user as one short message, never as a traceback."""
+
+
+class ArcadeError(Exception):
+    """Something a user can put right. The message names the cause and the cure."""
+
+
+class FaultError(ArcadeError):
+    """Play cannot go on safely. Whoever catches this has to stop every output."""

@@ -1,0 +1,129 @@
+"""A hand in a world, as Python sees it."""
+
+import ctypes
+import math
+import struct
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+
+from haptic_arcade.physics.body import Body
+from haptic_arcade.physics.checks import assign, in_range, positive
+from haptic_arcade.physics.layout import doubles_at
+from haptic_arcade.physics.state import NOBODY, STEP_HZ, FeelState, Vec3, WorldState
+
+_write_motion = struct.Struct("6d").pack_into
+_read_vector = struct.Struct("3d").unpack_from
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feel:
+    """What the real hand feels besides walls. The default leaves free space free."""
+
+    mass_kg: float = 0.0
+    """Inertia, through a critically damped coupling to the held body."""
+    damping_n_s_m: float = 0.0
+    friction_n: float = 0.0
+    slip_m_s: float = 0.05
+    """Friction is viscous below this speed and Coulomb above. Too low a value buzzes."""
+    texture_n: float = 0.0
+    """Extra friction on the ridges of a grid."""
+    texture_pitch_m: float = 0.03
+    """Between ridges, measured in the world."""
+    recoil: float = 0.25
+    """The share of a rigid impact's impulse that is felt. All of it would saturate a device."""
+    contact_limit_n: float = 4.0
+    """The most that impacts and soft contacts may add."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            in_range(name, value, 0, 1000)
+        positive("slip_m_s", self.slip_m_s)
+        positive("texture_pitch_m", self.texture_pitch_m)
+
+
+class Hand:
+    """Goes where it is put, even into a wall, and reports the force that it should feel."""
+
+    def __init__(self, world: WorldState, index: int) -> None:
+        self._world = world
+        self._index = index
+        self._state = world.hands[index]
+        self._motion = doubles_at(self._state, "position", 6)
+        self._force = doubles_at(self._state, "force", 3)
+        self._gliding = False
+        self._state.body = NOBODY
+        self.address = ctypes.addressof(self._state)
+        self.feel = Feel()
+        self.fit(stiffness_n_m=400.0, damping_n_s_m=1.0)
+
+    @property
+    def position(self) -> Vec3:
+        return _read_vector(self._motion)
+
+    @property
+    def velocity(self) -> Vec3:
+        return _read_vector(self._motion, 24)
+
+    @property
+    def force(self) -> Vec3:
+        """In newtons, as of the last step, and before the guard."""
+        return _read_vector(self._force)
+
+    @property
+    def feel(self) -> Feel:
+        return self._feel
+
+    @feel.setter
+    def feel(self, value: Feel) -> None:
+        self._feel = value
+        self._state.feel = FeelState(*astuple(value))
+
+    def place(
+        self,
+        x: float,
+        y: float,
+        z: float = 0.0,
+        vx: float = 0.0,
+        vy: float = 0.0,
+        vz: float = 0.0,
+    ) -> None:
+        """Say where the hand is now, and how fast it moves. It stays there until told again."""
+        if self._gliding:
+            self._gliding = False
+            self._state.glide_steps = 0
+        _write_motion(self._motion, 0, x, y, z, vx, vy, vz)
+
+    def glide_to(self, target: Vec3, seconds: float) -> None:
+        """Move there at a steady speed. This is how slow inputs become smooth motion."""
+        motion = self._motion
+        steps = math.ceil(seconds * STEP_HZ) or 1
+        rate = STEP_HZ / steps
+        motion[3] = (target[0] - motion[0]) * rate
+        motion[4] = (target[1] - motion[1]) * rate
+        motion[5] = (target[2] - motion[2]) * rate
+        self._state.glide_steps = steps
+        self._gliding = True
+
+    def hold(self, body: Body | None) -> None:
+        """Make `body` this hand's proxy. With None, the held body keeps the velocity it has."""
+        bodies = self._world.bodies
+        if body is not None:
+            if body.mass_kg == math.inf:
+                raise ValueError("a hand can hold only a body that has a mass_kg")
+            if bodies[body.index].hand not in (NOBODY, self._index):
+                raise ValueError("another hand holds that body")
+        if self._state.body != NOBODY:
+            bodies[self._state.body].hand = NOBODY
+        self._state.body = NOBODY if body is None else body.index
+        if body is not None:
+            bodies[body.index].hand = self._index
+
+    def push(self, force: Sequence[float]) -> None:
+        """Add a force of your own, until the next call. It draws on the guard's energy budget."""
+        assign(self._state.applied_force, "force", force)
+
+    def fit(self, *, stiffness_n_m: float, damping_n_s_m: float, scale: float = 1.0) -> None:
+        """Set how hard walls are at the real hand, which moves `scale` times less than this one."""
+        self._state.stiffness = positive("stiffness_n_m", stiffness_n_m)
+        self._state.damping = in_range("damping_n_s_m", damping_n_s_m, 0, 1000)
+        self._state.scale = positive("scale", scale)

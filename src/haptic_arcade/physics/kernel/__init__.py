@@ -1,0 +1,1 @@
+"""The physics that Numba compiles. Importing any module in here loads Numba."""

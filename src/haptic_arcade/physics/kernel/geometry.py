@@ -1,0 +1,155 @@
+"""Which bodies are close, how close, and in what direction."""
+
+import math
+
+from haptic_arcade.physics.kernel.jit import compiled
+from haptic_arcade.physics.kernel.vectors import (
+    ZERO,
+    add,
+    dot,
+    length,
+    load,
+    rotated,
+    scaled,
+    store,
+    subtract,
+)
+from haptic_arcade.physics.state import (
+    BOX,
+    MAX_BODIES,
+    MAX_CONTACTS,
+    MAX_SPEED_M_S,
+    OVERCROWDED,
+    PLANE,
+    ROUND,
+    STEP_S,
+    BodyState,
+    Vec3,
+    WorldState,
+)
+
+# No two bodies can close a wider gap in one step.
+REACH_M = 2 * MAX_SPEED_M_S * STEP_S
+# Wider slack lists the near pairs less often, but lists more of them.
+SLACK_M = 0.04
+
+
+@compiled
+def _box_extent(box: BodyState, direction: Vec3) -> float:
+    x, y, z = rotated(direction, box.orientation, -1.0)
+    half = box.half_size
+    return (abs(x) * half.x + abs(y) * half.y + abs(z) * half.z) * box.scale
+
+
+@compiled
+def _point_to_box(offset: Vec3, box: BodyState) -> tuple[float, Vec3]:
+    x, y, z = rotated(offset, box.orientation, -1.0)
+    half = scaled(load(box.half_size), box.scale)
+    beyond_x, beyond_y, beyond_z = abs(x) - half[0], abs(y) - half[1], abs(z) - half[2]
+    distance = max(beyond_x, beyond_y, beyond_z)
+    if distance > 0.0:
+        normal = (max(beyond_x, 0.0), max(beyond_y, 0.0), max(beyond_z, 0.0))
+        distance = length(normal)
+        normal = scaled(normal, 1.0 / distance)
+    elif distance == beyond_x:  # inside: leave by the nearest face
+        normal = (1.0, 0.0, 0.0)
+    else:
+        normal = (0.0, 1.0, 0.0) if distance == beyond_y else (0.0, 0.0, 1.0)
+    signed = (math.copysign(normal[0], x), math.copysign(normal[1], y), math.copysign(normal[2], z))
+    return distance, rotated(signed, box.orientation, 1.0)
+
+
+@compiled
+def _box_to_box(offset: Vec3, first: BodyState, second: BodyState) -> tuple[float, Vec3]:
+    """The widest gap along any face normal: exact face to face, and early edge to edge."""
+    widest, normal = -math.inf, ZERO
+    for face in range(6):
+        owner = first if face < 3 else second
+        axis = (1.0 * (face % 3 == 0), 1.0 * (face % 3 == 1), 1.0 * (face % 3 == 2))
+        axis = rotated(axis, owner.orientation, 1.0)
+        apart = dot(offset, axis)
+        gap = abs(apart) - _box_extent(first, axis) - _box_extent(second, axis)
+        if gap > widest:
+            widest, normal = gap, scaled(axis, math.copysign(1.0, apart))
+    return widest, normal
+
+
+@compiled
+def separation(first: BodyState, second: BodyState) -> tuple[float, Vec3]:
+    """The gap between two surfaces, negative in overlap, and the normal toward `first`."""
+    offset = subtract(load(first.position), load(second.position))
+    if second.shape == PLANE:
+        normal = load(second.half_size)
+        distance = dot(offset, normal)
+        if first.shape == BOX:
+            distance -= _box_extent(first, normal)
+    elif second.shape == ROUND:
+        distance = length(offset)
+        normal = scaled(offset, 1.0 / distance) if distance > 0.0 else (1.0, 0.0, 0.0)
+    elif first.shape == ROUND:
+        distance, normal = _point_to_box(offset, second)
+    else:
+        distance, normal = _box_to_box(offset, first, second)
+    return distance - first.radius * first.scale - second.radius * second.scale, normal
+
+
+@compiled
+def contact_point(first: BodyState, normal: Vec3) -> Vec3:
+    reach = first.radius * first.scale
+    if first.shape == BOX:
+        reach += _box_extent(first, normal)
+    return add(load(first.position), scaled(normal, -reach))
+
+
+@compiled
+def can_meet(first: BodyState, second: BodyState) -> bool:
+    return (
+        first.enabled
+        and second.enabled
+        and first.layers & second.layers != 0
+        and first.inverse_mass + second.inverse_mass > 0.0
+    )
+
+
+@compiled
+def list_near_pairs(world: WorldState) -> None:
+    """List the pairs that could come within reach before the slack is used up."""
+    count = 0
+    for low in range(world.body_count):
+        for high in range(low + 1, world.body_count):
+            in_order = world.bodies[low].shape <= world.bodies[high].shape
+            one, other = (low, high) if in_order else (high, low)
+            first, second = world.bodies[one], world.bodies[other]
+            # A pair that was touching stays listed until its parting has been reported.
+            if world.touching[one * MAX_BODIES + other] or (
+                can_meet(first, second) and separation(first, second)[0] < REACH_M + SLACK_M
+            ):
+                world.near[2 * count], world.near[2 * count + 1] = one, other
+                count += 1
+    world.near_count = count
+    world.slack = SLACK_M
+
+
+@compiled
+def find_contacts(world: WorldState) -> None:
+    """Measure each near pair, and keep those that could touch in this step."""
+    count = 0
+    for pair in range(world.near_count):
+        one, other = world.near[2 * pair], world.near[2 * pair + 1]
+        first, second = world.bodies[one], world.bodies[other]
+        gap, normal = separation(first, second)
+        if not can_meet(first, second):
+            gap = math.inf
+        if gap > REACH_M and not world.touching[one * MAX_BODIES + other]:
+            continue
+        if count == MAX_CONTACTS:
+            world.fault = OVERCROWDED
+            break
+        contact = world.contacts[count]
+        count += 1
+        contact.first, contact.second, contact.gap = one, other, gap
+        store(contact.normal, normal)
+        contact.speed = dot(subtract(load(second.velocity), load(first.velocity)), normal)
+        contact.give = contact.impulse = contact.hand_depth = 0.0
+        contact.bounced = False
+    world.contact_count = count
