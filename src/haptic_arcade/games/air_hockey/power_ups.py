@@ -1,0 +1,82 @@
+"""Tokens that the puck collects. Each spoils the feel of the other player's mallet for a while."""
+
+import math
+import random
+from dataclasses import replace
+from typing import NamedTuple
+
+from haptic_arcade.games.air_hockey import rink as table
+from haptic_arcade.games.air_hockey.rink import Rink
+from haptic_arcade.games.scene import Color
+from haptic_arcade.physics import Body, Feel, Hand, World
+
+TOKEN_RADIUS_M = 0.06
+LASTS_S = 8.0
+TOKEN_STAYS_S = 12.0
+BETWEEN_TOKENS_S = (6.0, 12.0)
+
+
+class Handicap(NamedTuple):
+    """Each changes how the mallet moves as well as its force, so that a mouse feels it too."""
+
+    title: str
+    color: Color
+    feel: Feel
+    top_m_s: float = table.MALLET_TOP_M_S
+    scale: float = 1.0
+
+
+NORMAL = Handicap("", (1.0, 1.0, 1.0), table.TABLE_FEEL)
+HANDICAPS = (
+    Handicap("SYRUP", (0.4, 1.0, 0.3), replace(table.TABLE_FEEL, damping_n_s_m=4.0), top_m_s=1.0),
+    Handicap("HEAVY", (1.0, 0.55, 0.1), replace(table.TABLE_FEEL, mass_kg=1.5), top_m_s=2.5),
+    Handicap("NARROW", (0.7, 0.5, 1.0), replace(table.TABLE_FEEL, recoil=0.5), scale=0.6),
+)
+
+
+class PowerUps:
+    def __init__(self, world: World, rink: Rink, hands: list[Hand], chance: random.Random) -> None:
+        self._world, self._rink, self._hands, self._chance = world, rink, hands, chance
+        self.tokens: dict[Body, Handicap] = {}
+        for handicap in HANDICAPS:
+            token = world.add_disc(
+                (0, 0), radius_m=TOKEN_RADIUS_M, sensor=True, layers=table.PUCK_LAYER
+            )
+            token.enabled = False
+            self.tokens[token] = handicap
+        self.handicaps = [NORMAL, NORMAL]
+        self.ends_s = [math.inf, math.inf]
+        self._shown: Body | None = None
+        self._change_s = chance.uniform(*BETWEEN_TOKENS_S)
+
+    def tick(self, now_s: float) -> Body | None:
+        """End what has run out. Return a token if one has just appeared."""
+        for player in (0, 1):
+            if now_s >= self.ends_s[player]:
+                self.impose(player, NORMAL)
+        if now_s < self._change_s:
+            return None
+        if self._shown is not None:
+            self._hide(self._shown)
+            return None
+        self._shown = token = self._chance.choice(list(self.tokens))
+        token.position = (self._chance.uniform(-0.36, 0.36), self._chance.uniform(-0.12, 0.12))
+        token.enabled = True
+        self._change_s = now_s + TOKEN_STAYS_S
+        return token
+
+    def collect(self, token: Body, victim: int) -> None:
+        self._hide(token)
+        self.impose(victim, self.tokens[token])
+
+    def impose(self, player: int, handicap: Handicap) -> None:
+        self.handicaps[player] = handicap
+        self.ends_s[player] = math.inf if handicap is NORMAL else self._world.time_s + LASTS_S
+        self._hands[player].feel = handicap.feel
+        mallet = self._rink.mallets[player]
+        mallet.max_speed_m_s, mallet.scale = handicap.top_m_s, handicap.scale
+
+    def _hide(self, token: Body) -> None:
+        token.enabled = False
+        self._shown = None
+        self._change_s = self._world.time_s + self._chance.uniform(*BETWEEN_TOKENS_S)

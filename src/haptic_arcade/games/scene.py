@@ -1,0 +1,134 @@
+"""How a game looks and sounds, as data. Recordings store it, so they play without the game."""
+
+import math
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from haptic_arcade.physics import Vec3
+
+Color = tuple[float, float, float]
+WHITE: Color = (1.0, 1.0, 1.0)
+
+_Path = Annotated[tuple[tuple[float, float], ...], Meta(min_length=2, max_length=256)]
+_Positive = Annotated[float, Meta(gt=0, le=1000)]
+_Hertz = Annotated[float, Meta(ge=1, le=20_000)]
+
+
+class Box(Struct, frozen=True, tag="box"):
+    size_m: Vec3
+
+
+class Lathe(Struct, frozen=True, tag="lathe"):
+    """A solid turned about z, from points of (radius, height) listed from the bottom up."""
+
+    profile_m: _Path
+
+    @classmethod
+    def ball(cls, radius_m: float) -> "Lathe":
+        angles = (math.pi * (step / 12 - 0.5) for step in range(13))
+        return cls(tuple((radius_m * math.cos(a), radius_m * math.sin(a)) for a in angles))
+
+
+class Neon(Struct, frozen=True, tag="neon"):
+    """A level line of light with a halo. It closes if it ends where it began."""
+
+    path_m: _Path
+    width_m: _Positive = 0.004
+    halo_m: _Positive = 0.02
+
+    @classmethod
+    def arc(
+        cls,
+        radius_m: float,
+        start_deg: float = 0.0,
+        end_deg: float = 360.0,
+        *,
+        width_m: float = 0.004,
+        halo_m: float = 0.02,
+    ) -> "Neon":
+        angles = (math.radians(start_deg + (end_deg - start_deg) * n / 40) for n in range(41))
+        path = tuple((radius_m * math.cos(a), radius_m * math.sin(a)) for a in angles)
+        return cls(path, width_m, halo_m)
+
+
+class Lettering(Struct, frozen=True, tag="lettering"):
+    """Text that faces the camera."""
+
+    text: Annotated[str, Meta(max_length=200)]
+    height_m: _Positive
+
+
+class Prop(Struct, frozen=True, omit_defaults=True):
+    shape: Box | Lathe | Neon | Lettering
+    color: Color
+    at: Vec3 = (0.0, 0.0, 0.0)
+    """In the world, or relative to its body."""
+    turn_deg: float = 0.0
+    """About z."""
+    body: Annotated[int, Meta(ge=0, le=255)] | None = None
+    """The index of a body whose pose it follows. It is hidden while the body is disabled."""
+    glow: float = 0.0
+    """From 0, lit only by the lamp, to 1, shining by itself."""
+    casts_shadow: bool = False
+    dot_pitch_m: float = 0.0
+    """Covers it with a grid of dots this far apart."""
+    trail_m: float = 0.0
+    """The width of a trail that it leaves."""
+
+
+class Camera(Struct, frozen=True):
+    name: str
+    at: Vec3
+    looks_at: Vec3
+    up: Vec3 = (0.0, 0.0, 1.0)
+    field_deg: Annotated[float, Meta(ge=1, le=150)] = 40.0
+    """From top to bottom of a 16:9 window. Other shapes of window show more, never less."""
+    player: int | None = None
+    """Whose view it is, from 0. None suits everybody."""
+
+
+class Label(Struct, frozen=True):
+    """Shows one of the game's readouts. The screen runs from -1 to 1 both ways."""
+
+    readout: str
+    at: tuple[float, float]
+    size: _Positive = 0.06
+    color: Color = WHITE
+    align: Literal["left", "center", "right"] = "center"
+
+
+class Tone(Struct, frozen=True, omit_defaults=True):
+    """One layer of a sound: a pitch that slides while it dies away."""
+
+    hz: _Hertz
+    seconds: Annotated[float, Meta(ge=0.001, le=3)]
+    wave: Literal["sine", "square", "noise"] = "sine"
+    level: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    end_hz: _Hertz | None = None
+    delay_s: Annotated[float, Meta(ge=0, le=3)] = 0.0
+
+
+class Reaction(Struct, frozen=True):
+    """What an event looks and sounds like. Both scale with its strength."""
+
+    sound: Annotated[tuple[Tone, ...], Meta(max_length=16)] = ()
+    flash_m: float = 0.0
+    """The radius of a flash, in the colour of the event's player."""
+
+
+class Scene(Struct, frozen=True):
+    props: Annotated[tuple[Prop, ...], Meta(max_length=2000)]
+    cameras: Annotated[tuple[Camera, ...], Meta(min_length=1, max_length=16)]
+    labels: Annotated[tuple[Label, ...], Meta(max_length=64)] = ()
+    reactions: Annotated[dict[str, Reaction], Meta(max_length=256)] = {}
+    player_colors: tuple[Color, Color] = ((0.1, 0.9, 1.0), (1.0, 0.25, 0.7))
+    background: Color = (0.02, 0.01, 0.05)
+    toward_lamp: Vec3 = (-0.55, 0.35, 0.76)
+    radius_m: _Positive = 1.2
+    """Holds all that casts a shadow, about the origin. It is also the width of the stereo field."""
+
+    @property
+    def followed_bodies(self) -> list[int]:
+        """The bodies whose poses a frame carries, in that order."""
+        return sorted({prop.body for prop in self.props if prop.body is not None})

@@ -1,0 +1,40 @@
+"""Mixes the cues of one controller."""
+
+from collections import deque
+from typing import NamedTuple
+
+from haptic_arcade.tracks.cue import Cue, Levels
+
+MAX_VOICES = 64
+
+
+class _Voice(NamedTuple):
+    cue: Cue
+    start_s: float
+    end_s: float
+    strength: float
+
+
+class Mixer:
+    """On each motor the strongest cue wins, so that a pile of faint ones stays faint.
+
+    Every cue ends by itself. Past MAX_VOICES at once, the oldest is dropped.
+    """
+
+    def __init__(self) -> None:
+        self._voices: deque[_Voice] = deque(maxlen=MAX_VOICES)
+
+    def play(self, cue: Cue, start_s: float, strength: float = 1.0) -> None:
+        self._voices.append(_Voice(cue, start_s, start_s + cue.duration_s, strength))
+
+    def levels_at(self, time_s: float) -> Levels:
+        """Times must not go backward: cues that have ended are forgotten."""
+        left = right = 0.0
+        for voice in tuple(self._voices):
+            if time_s >= voice.end_s:
+                self._voices.remove(voice)
+                continue
+            cue_left, cue_right = voice.cue.levels_at(time_s - voice.start_s)
+            left = max(left, cue_left * voice.strength)
+            right = max(right, cue_right * voice.strength)
+        return min(left, 1.0), min(right, 1.0)
