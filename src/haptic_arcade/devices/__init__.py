@@ -1,0 +1,1 @@
+"""What devices declare, and one module for each driver."""

@@ -1,0 +1,62 @@
+"""The servo process, from its start to its end."""
+
+import contextlib
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.servo import messages
+from haptic_arcade.servo.link import Link, LinkClosedError
+from haptic_arcade.servo.spawn import inherit_connection
+from haptic_arcade.servo.warm_up import load_compiled_code
+
+ORPHAN_GRACE_S = 0.5
+
+
+def _leave_when_orphaned(clean_ups: list[Callable[[], None]]) -> None:
+    """The loop leaves by itself when the main process dies. This covers a loop that is stuck."""
+    os.read(sys.stdin.fileno(), 1)
+    time.sleep(ORPHAN_GRACE_S)
+    for clean_up in clean_ups:
+        clean_up()
+    os._exit(1)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    link: Link[messages.Command] = Link(inherit_connection(), messages.Command)
+    clean_ups: list[Callable[[], None]] = []
+    threading.Thread(target=_leave_when_orphaned, args=(clean_ups,), daemon=True).start()
+
+    def report_progress(share_done: float) -> None:
+        link.queue(messages.Compiling(share_done))
+        with contextlib.suppress(LinkClosedError):
+            link.flush()
+
+    load_compiled_code(report_progress)
+    from haptic_arcade.devices.pads import Pads  # noqa: PLC0415
+    from haptic_arcade.servo.loop import Servo  # noqa: PLC0415 - compiled above, with progress
+
+    try:
+        pads = Pads()
+    except ArcadeError as error:
+        link.queue(messages.Failed(str(error), fatal=True))
+        link.flush()
+        return
+    with contextlib.closing(pads):
+        servo = Servo(link, pads)
+        clean_ups.append(servo.stop_outputs)
+        gc.freeze()
+        gc.enable()
+        servo.run()
+
+
+if __name__ == "__main__":
+    gc.disable()  # loading makes little garbage, and looking for it is a tenth of the start
+    with contextlib.suppress(KeyboardInterrupt):
+        main()

@@ -1,0 +1,188 @@
+"""The servo: owns the devices, runs one match at a time by the clock, and waits on nothing."""
+
+import gc
+import time
+
+from msgspec import structs
+
+from haptic_arcade.devices.pads import PAD_RATE_HZ, Pads, Press
+from haptic_arcade.physics import STEP_HZ
+from haptic_arcade.servo import messages
+from haptic_arcade.servo.link import Link, LinkClosedError
+from haptic_arcade.servo.match import Match, explain_stop
+from haptic_arcade.servo.messages import Command
+from haptic_arcade.servo.pacer import Pacer
+
+# About five seconds of frames. Past it the match waits, so that nothing goes unrecorded.
+MAX_BACKLOG_BYTES = 1 << 19
+TRIAL_LEVEL = 0.6
+
+
+class Servo:
+    def __init__(self, link: Link[Command], pads: Pads) -> None:
+        self._link, self._pads = link, pads
+        self._match: Match | None = None
+        self._pacer = Pacer(STEP_HZ)
+        self._paused = self._stop_asked = False
+        self._held = messages.Held(False)
+        self._strengths = messages.Strengths(1.0, {})
+        self._start: messages.Start | None = None
+
+    def run(self) -> None:
+        """Serve until the main process goes. However this ends, every output is off."""
+        self._announce_devices()
+        try:
+            while True:
+                try:
+                    self._serve_once()
+                except LinkClosedError:
+                    return
+                except (Exception, SystemExit) as error:  # a game may raise anything
+                    self._end_match(messages.Failed(explain_stop(error)))
+        finally:
+            self.stop_outputs()
+
+    def stop_outputs(self) -> None:
+        if self._match is not None:
+            self._match.stop_outputs()
+        for pad in self._pads.places:
+            pad.stop()
+
+    def _serve_once(self) -> None:
+        match = self._match
+        if match is not None and (match.over or self._stop_asked):
+            self._end_match(None)
+        elif match is None and self._start is not None:
+            request, self._start = self._start, None
+            self._begin_match(request)
+        elif match is not None and not self._held.held:
+            self._play(match)
+        else:
+            time.sleep(1 / PAD_RATE_HZ)
+            self._exchange()
+
+    def _play(self, match: Match) -> None:
+        tick, wait = match.tick, self._pacer.wait
+        steps_per_tick = STEP_HZ // match.rate_hz
+        ticks = range(match.rate_hz // PAD_RATE_HZ)
+        gc.disable()
+        try:
+            with self._pacer.running():
+                while not (match.over or self._held.held or self._stop_asked):
+                    for _ in ticks:
+                        tick(wait() * steps_per_tick)
+                    self._exchange()
+        finally:
+            self.stop_outputs()
+            gc.enable()
+
+    def _begin_match(self, request: messages.Start) -> None:
+        pads = {pad.number: pad for pad in self._pads.present}
+        self._paused = self._stop_asked = False
+        self._held = messages.Held(False)
+        self._match = Match(request, self._link.queue, pads)
+        self._pacer = Pacer(self._match.rate_hz)
+        self._apply_strengths()
+        self._link.flush()
+
+    def _end_match(self, failure: messages.Failed | None) -> None:
+        self.stop_outputs()
+        match, self._match = self._match, None
+        if failure is not None:
+            self._link.queue(failure)
+        elif match is not None:
+            self._link.queue(match.result(self._pacer.timing()))
+
+    def _exchange(self) -> None:
+        """Hear from the pads and the main process, and send what is waiting."""
+        link = self._link
+        for press in self._pads.poll():
+            self._press(press)
+        if self._pads.changed:
+            self._announce_devices()
+        for command in link.receive():
+            self._obey(command)
+        if self._held.held or link.backlog_bytes > MAX_BACKLOG_BYTES:
+            self._review_hold()
+        link.flush()
+
+    def _announce_devices(self) -> None:
+        self._pads.changed = False
+        pads = (messages.PadInfo(p.number, p.name, p.abilities.motors) for p in self._pads.present)
+        self._link.queue(messages.Found(tuple(pads)))
+        self._apply_strengths()
+        self._review_hold()
+
+    def _review_hold(self) -> None:
+        if self._match is None:
+            return
+        reason = ""
+        if self._link.backlog_bytes > MAX_BACKLOG_BYTES:
+            reason = "The window is not responding."
+        for player, seat in enumerate(self._match.seats):
+            if seat.pad is not None and not seat.pad.connected:
+                reason = f"Player {player + 1}'s gamepad is unplugged. Plug it in to go on."
+        held = messages.Held(self._paused or bool(reason), reason)
+        if held != self._held:
+            self._held = held
+            self._link.queue(held)
+
+    def _apply_strengths(self) -> None:
+        for pad in self._pads.places:
+            pad.strength = self._strengths.pads.get(pad.name, 1.0)
+        for seat in self._match.seats if self._match else ():
+            seat.set_strength(self._strengths.overall)
+
+    def _press(self, press: Press) -> None:
+        if press.pressed and self._link.backlog_bytes < MAX_BACKLOG_BYTES:
+            self._link.queue(messages.PadPressed(press.button))
+        if (match := self._match) is not None:
+            for player, seat in enumerate(match.seats):
+                for action in match.game.offered_actions if seat.pad is press.pad else ():
+                    if action.button == press.button:
+                        self._act(match, messages.Act(player, action.name, press.pressed))
+
+    def _act(self, match: Match, act: messages.Act) -> None:
+        if self._held.held and act.pressed:
+            return
+        before = structs.asdict(match.game.settings)
+        match.act(act.player, act.action, act.pressed)
+        after = structs.asdict(match.game.settings)
+        if changed := {key: value for key, value in after.items() if value != before[key]}:
+            self._link.queue(messages.Retuned(changed))
+        if self._held.held:
+            match.stop_outputs()
+
+    def _obey(self, command: Command) -> None:
+        match command:
+            case messages.Start():
+                self._start, self._stop_asked = command, True
+            case messages.Stop():
+                self._start, self._stop_asked = None, True
+            case messages.Pause(paused):
+                self._paused = paused
+                self._review_hold()
+            case messages.Strengths():
+                self._strengths = command
+                self._apply_strengths()
+            case messages.TryPad(number):
+                for pad in self._pads.present:
+                    level = min(TRIAL_LEVEL * self._strengths.overall * pad.strength, 1.0)
+                    if pad.number == number:
+                        pad.vibrate((level,) * pad.abilities.motors, 0.0)
+            case _ if self._match is not None:
+                self._pass_to_match(self._match, command)
+
+    def _pass_to_match(self, match: Match, command: Command) -> None:
+        seats = match.seats
+        match command:
+            case messages.Look(right, up):
+                for seat in seats:
+                    seat.face(right, up)
+            case messages.Point(player, at, time_s) if player < len(seats):
+                if (pointer := seats[player].pointer) is not None:
+                    pointer.point(at, time_s)
+            case messages.Steer(player, right, up, boost) if player < len(seats):
+                seats[player].keys = (right, up, boost)
+            case messages.Act():
+                self._act(match, command)

@@ -1,0 +1,117 @@
+"""Fits any device's axes to any hand. Importing this loads Numba."""
+
+import ctypes
+import functools
+import math
+
+from haptic_arcade.devices.device import Abilities
+from haptic_arcade.games.game import Reach
+from haptic_arcade.physics import Hand
+from haptic_arcade.physics.kernel.vectors import ZERO, along, cross, dot, scaled, subtract
+from haptic_arcade.physics.layout import doubles_at
+from haptic_arcade.physics.state import Vec3, Vector
+from haptic_arcade.servo.compiled import guard, tick
+from haptic_arcade.servo.records import SAMPLE_WIDTH
+from haptic_arcade.tracks import STILL, Levels
+
+# The workspace covers this much more than the reach, which leaves room to press into a wall.
+OVERTRAVEL = 1.15
+# Force that a device cannot show becomes a vibration of this level per root newton.
+LEVEL_PER_ROOT_N = 0.22
+UNFELT_N = 0.12
+
+
+class Mapping:
+    """Joins one hand to one device.
+
+    `sense(time_s, x, y, z)` moves the hand to the device's position, and `drive(time_s)` returns
+    the guarded force along the device's axes. A device that drives no axis is given the force
+    that a nominal one would show, so that the scope and the recording have it.
+    """
+
+    def __init__(self, hand: Hand, reach: Reach, abilities: Abilities, rate_hz: int) -> None:
+        sensed = min(abilities.sensed_axes, len(reach.axes))
+        self.scale = OVERTRAVEL * max(reach.half_m[:sensed]) / abilities.workspace_m
+        self._hand, self._reach, self._abilities = hand, reach, abilities
+        # The device is centred on the reach along the axes that it senses, and at home on others.
+        self._origin = reach.home
+        for axis in reach.axes[:sensed]:
+            self._origin = along(self._origin, axis, dot(subtract(reach.centre, reach.home), axis))
+        self._state = state = tick.MappingState(
+            origin=Vector(*self._origin),
+            guarded_axes=Vector(*[1.0] * (abilities.driven_axes or 3)),
+            driven_axes=Vector(*[1.0] * abilities.driven_axes),
+            scale=self.scale,
+            sensor_step_m=abilities.sensor_step_m,
+            hand_address=hand.address,
+            sensed_count=sensed,
+        )
+        self.sense = functools.partial(tick.sense, ctypes.addressof(state))
+        self.drive = functools.partial(tick.drive, ctypes.addressof(state))
+        self._samples = doubles_at(state, "samples", tick.MAX_SAMPLES * SAMPLE_WIDTH)
+        self._unshown = doubles_at(state, "unshown", 3)
+        self._guard = state.guard
+        self._guard.peak_n = abilities.peak_force_n
+        self._guard.own_damping_n_s_m = abilities.own_damping_n_s_m
+        self._guard.delay_ticks = min(round(abilities.delay_s * rate_hz), guard.SLOTS - 2)
+        self._guard.strength = 1.0
+        self._axes = (ZERO, ZERO, ZERO)
+        self.face(reach.axes[0])
+        hand.fit(
+            stiffness_n_m=abilities.stiffness_n_m,
+            damping_n_s_m=abilities.damping_n_s_m,
+            scale=self.scale,
+        )
+
+    @property
+    def tripped(self) -> bool:
+        """The guard met a number that is not finite, and now gives zero for good."""
+        return self._guard.tripped
+
+    def set_strength(self, strength: float) -> None:
+        self._guard.strength = min(max(strength, 0.0), 1.0)
+
+    def face(self, screen_right: Vec3) -> None:
+        """Turn the device round if the screen shows its player's right on the left."""
+        own = self._reach.axes
+        sign = -1.0 if dot(own[0], screen_right) < -0.5 else 1.0
+        right = scaled(own[0], sign)
+        if right == self._axes[0]:
+            return
+        forward = scaled(own[1], sign) if len(own) > 1 else cross((0.0, 0.0, 1.0), right)
+        self._axes = (right, forward, cross(right, forward))
+        for index, axis in enumerate(self._axes):
+            self._state.axes[index] = Vector(*axis)
+        self.restart()
+
+    def restart(self) -> None:
+        """Begin again from zero force, with no memory of how the device was moving."""
+        self._guard.ramp = 0.0
+        for history in self._state.history:
+            history.count, history.velocity = 0, 0.0
+
+    def to_device(self, point: Vec3) -> Vec3:
+        right, forward, up = self._axes
+        offset = scaled(subtract(point, self._origin), 1 / self.scale)
+        return dot(offset, right), dot(offset, forward), dot(offset, up)
+
+    def to_world(self, position_m: Vec3) -> Vec3:
+        point = self._origin
+        for axis, distance_m in zip(self._axes, position_m, strict=True):
+            point = along(point, axis, distance_m * self.scale)
+        return point
+
+    def take_unshown_levels(self) -> Levels:
+        """As vibration, the force not shown since the last call. A wall is felt on its own side."""
+        unshown = self._unshown
+        size_n = math.hypot(*unshown)
+        if not UNFELT_N < size_n < math.inf:
+            return STILL
+        level = LEVEL_PER_ROOT_N * math.sqrt(min(size_n, self._abilities.peak_force_n) - UNFELT_N)
+        rightward = unshown[0] / size_n
+        unshown[0] = unshown[1] = unshown[2] = 0.0
+        return level * min(1 + rightward, 1.0), level * min(1 - rightward, 1.0)
+
+    def take_samples(self) -> list[float]:
+        count, self._state.sample_count = self._state.sample_count, 0
+        return self._samples[: count * SAMPLE_WIDTH].tolist()

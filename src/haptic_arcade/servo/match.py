@@ -1,0 +1,208 @@
+"""One match in simulated time. The servo paces it by the clock, and `sim` does not."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+import struct
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from haptic_arcade.errors import ArcadeError, FaultError
+from haptic_arcade.games.catalog import describe_failure, find_game
+from haptic_arcade.games.options import settings_from
+from haptic_arcade.physics import STEP_HZ, STEP_S
+from haptic_arcade.servo.messages import Start
+from haptic_arcade.servo.records import FRAME_HZ, Frame, Header, Input, Record, Result, Timing
+from haptic_arcade.servo.seat import Seat, abilities_of
+from haptic_arcade.servo.seat_spec import settle_seats
+
+if TYPE_CHECKING:
+    from haptic_arcade.devices.pads import Pad
+
+_NEVER = sys.maxsize
+
+
+class Match:
+    """With no `output`, it skips all work that only a person or a recording would notice."""
+
+    def __init__(
+        self,
+        request: Start,
+        output: Callable[[Record], None] | None = None,
+        pads: Mapping[int, Pad] | None = None,
+    ) -> None:
+        game_type = find_game(request.game)
+        if STEP_HZ % game_type.tick_hz:
+            raise ArcadeError(f"A game's tick_hz must divide {STEP_HZ}; {game_type.tick_hz} does not.")
+        specs = settle_seats(
+            request.seats[: game_type.players],
+            windowed=request.windowed,
+            pads=None if pads is None else list(pads),
+        )
+        abilities = [abilities_of(spec) for spec in specs]
+        self.rate_hz = max(able.rate_hz for able in abilities)
+        self.game = game = game_type(
+            settings_from(game_type.settings_type, request.settings),
+            request.seed,
+            [able.sensed_axes for able in abilities],
+        )
+        self.seats = [
+            Seat(spec, game, player, request.seed, self.rate_hz, (pads or {}).get(spec.pad_number or 0))
+            for player, spec in enumerate(specs)
+        ]
+        self.steps = 0
+        self.over = False
+        self._seed = request.seed
+        self._output = output
+        self._counts: Counter[str] = Counter()
+        self._step, self._contacts = game.world.step, game.world.contacts
+        self._bots = [seat.bot.tick for seat in self.seats if seat.bot]
+        self._handles = [
+            (seat.handle.read, seat.mapping.sense, seat.mapping.drive, seat.handle.push)
+            for seat in self.seats
+            if seat.handle
+        ]
+        self._nominal_drives = [seat.mapping.drive for seat in self.seats if output and not seat.handle]
+        self._tick_steps = STEP_HZ // game.tick_hz
+        self._last_step = _NEVER if request.seconds is None else math.ceil(request.seconds * STEP_HZ - 1e-6)
+        self._next_tick = self._tick_steps
+        self._next_frame = _NEVER
+        if output is not None:
+            scene = game.scene()
+            self._followed = [game.world.bodies[index] for index in scene.followed_bodies]
+            output(
+                Header(
+                    game.name,
+                    game.title,
+                    request.seed,
+                    structs.asdict(game.settings),
+                    tuple(seat.info for seat in self.seats),
+                    scene,
+                    game.offered_actions,
+                    game.help_lines,
+                )
+            )
+            self._send_frame(output)
+        self._next_stop = min(self._next_tick, self._next_frame, self._last_step)
+
+    def tick(self, steps: int) -> None:
+        """Read the devices, take the steps that are due, and write the forces."""
+        end = self.steps + steps
+        time_s = end * STEP_S
+        for read, sense, _, _ in self._handles:
+            sense(time_s, *read(time_s))
+        while self.steps < end and not self.over:
+            stop = self._next_stop
+            self.steps += self._step((end if end < stop else stop) - self.steps)
+            if contacts := self._contacts():
+                for contact in contacts:
+                    self.game.on_contact(contact)
+                self._publish()
+            if self.steps == self._next_stop:
+                self._do_slow_work()
+        if not self.over:
+            for _, _, drive, push in self._handles:
+                push(drive(time_s))
+            for drive in self._nominal_drives:
+                drive(time_s)
+
+    def simulate(self) -> Result:
+        """Play to the end, as fast as possible."""
+        every_tick = self._handles or self._output
+        steps = STEP_HZ // self.rate_hz if every_tick else STEP_HZ
+        while not self.over:
+            self.tick(steps)
+        return self.result()
+
+    def act(self, player: int, action: str, pressed: bool) -> None:
+        if any(action == offered.name for offered in self.game.offered_actions):
+            if self._output is not None:
+                self._output(Input(self.steps * STEP_S, player, action, pressed))
+            self.game.on_action(player, action, pressed)
+            self._publish()
+
+    def stop_outputs(self) -> None:
+        for seat in self.seats:
+            seat.stop()
+
+    def result(self, timing: Timing | None = None) -> Result:
+        game = self.game
+        digest = hashlib.sha256(repr((self.steps, game.scores)).encode())
+        for body in game.world.bodies:
+            digest.update(struct.pack("<14d", *body.pose, *body.velocity, *body.spin_rad_s))
+        return Result(
+            game=game.name,
+            seconds=self.steps / STEP_HZ,
+            finished=game.finished,
+            winner=None if game.winner is None else game.winner + 1,
+            scores=list(game.scores),
+            events=dict(sorted(self._counts.items())),
+            state_hash=digest.hexdigest()[:16],
+            seed=self._seed,
+            servo=timing,
+        )
+
+    def _do_slow_work(self) -> None:
+        if self.steps == self._next_tick:
+            self._next_tick += self._tick_steps
+            self.game.on_tick()
+            for think in self._bots:
+                think()
+            self._publish()
+        self.over = self.steps >= self._last_step
+        if self._output is not None and (self.steps == self._next_frame or self.over):
+            self._send_frame(self._output)
+        if self.over:
+            self.stop_outputs()
+        self._next_stop = min(self._next_tick, self._next_frame, self._last_step)
+
+    def _publish(self) -> None:
+        """Pass on what the rules have just done: their events, and the end if they set one."""
+        game = self.game
+        if game.finished:
+            self._last_step = min(self._last_step, max(round(game.end_s * STEP_HZ), self.steps))
+            self._next_stop = min(self._next_stop, self._last_step)
+        if not game.events:
+            return
+        for event in game.events:
+            self._counts[event.name] += 1
+            if self._output is None:
+                continue
+            self._output(event)
+            own, others = game.touches.get(event.name, (None, None))
+            for player, seat in enumerate(self.seats):
+                if cue := own if event.player in (player, None) else others:
+                    seat.mixer.play(cue, event.time_s, event.strength)
+                    seat.vibrate(event.time_s)
+        game.events.clear()
+
+    def _send_frame(self, output: Callable[[Record], None]) -> None:
+        self._next_frame = self.steps + STEP_HZ // FRAME_HZ
+        time_s, game = self.steps / STEP_HZ, self.game
+        poses: list[float] = []
+        for body in self._followed:
+            poses += body.pose
+        seats = [seat.frame(time_s) for seat in self.seats]
+        output(Frame(time_s, poses, list(game.scores), dict(game.readouts), seats))
+
+
+def simulate(request: Start, output: Callable[[Record], None] | None = None) -> Result:
+    """Play a whole match between bots as fast as possible."""
+    try:
+        result = Match(request, output).simulate()
+    except Exception as error:
+        raise ArcadeError(explain_stop(error)) from error
+    if output is not None:
+        output(result)
+    return result
+
+
+def explain_stop(error: BaseException) -> str:
+    if isinstance(error, ArcadeError) and not isinstance(error, FaultError):
+        return str(error)
+    return f"The match stopped, with all forces and motors off: {describe_failure(error)}"

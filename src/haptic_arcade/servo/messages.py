@@ -1,0 +1,116 @@
+"""What the main process and the servo process say to each other, besides records."""
+
+from msgspec import Struct
+
+from haptic_arcade.games.options import Value
+from haptic_arcade.physics import Vec3
+from haptic_arcade.servo.records import Record
+from haptic_arcade.servo.seat_spec import SeatSpec
+
+
+class Message(Struct, frozen=True, tag=True):
+    pass
+
+
+class Start(Message, frozen=True):
+    game: str
+    seats: tuple[SeatSpec, ...] = (SeatSpec(), SeatSpec())
+    seed: int = 0
+    seconds: float | None = None
+    settings: dict[str, Value] = {}
+    windowed: bool = False
+
+
+class Stop(Message, frozen=True):
+    pass
+
+
+class Pause(Message, frozen=True):
+    paused: bool
+
+
+class Point(Message, frozen=True):
+    """The pointer was over this point of the world, at this time on the sender's clock."""
+
+    player: int
+    at: Vec3
+    time_s: float
+
+
+class Steer(Message, frozen=True):
+    """The direction keys that are held, as right and up on the screen."""
+
+    player: int
+    right: float
+    up: float
+    boost: bool
+
+
+class Act(Message, frozen=True):
+    player: int
+    action: str
+    pressed: bool
+
+
+class Look(Message, frozen=True):
+    """The screen's right and up, in the world."""
+
+    right: Vec3
+    up: Vec3
+
+
+class Strengths(Message, frozen=True):
+    overall: float
+    pads: dict[str, float]
+
+
+class TryPad(Message, frozen=True):
+    """Buzz a pad briefly, so that its user can judge the strength."""
+
+    number: int
+
+
+class Compiling(Message, frozen=True):
+    share_done: float
+
+
+class PadInfo(Struct, frozen=True):
+    number: int
+    name: str
+    motors: int
+
+
+class Found(Message, frozen=True):
+    """The devices present. The first of these also says that the servo is ready."""
+
+    pads: tuple[PadInfo, ...]
+
+
+class PadPressed(Message, frozen=True):
+    button: str
+
+
+class Held(Message, frozen=True):
+    """The match stands still, or with `held` false, runs again."""
+
+    held: bool
+    reason: str = ""
+    """Empty when it was the player who asked."""
+
+
+class Retuned(Message, frozen=True):
+    """The game changed these settings during play."""
+
+    settings: dict[str, Value]
+
+
+class Failed(Message, frozen=True):
+    """The match is over or never began, and every output is off."""
+
+    reason: str
+    fatal: bool = False
+    """The servo process has gone too."""
+
+
+Command = Start | Stop | Pause | Point | Steer | Act | Look | Strengths | TryPad
+Report = Record | Compiling | Found | PadPressed | Held | Retuned | Failed

@@ -1,0 +1,86 @@
+"""What a match gives out as it runs. A recording is these, in order."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from haptic_arcade.games.game import Action, Event, Reach
+from haptic_arcade.games.options import Value
+from haptic_arcade.games.scene import Scene
+from haptic_arcade.servo.seat_spec import Source
+from haptic_arcade.tracks import Levels
+
+FRAME_HZ = 125
+POSE_WIDTH = 8
+SAMPLE_WIDTH = 7
+
+
+class SeatInfo(Struct, frozen=True):
+    seat: str
+    name: str
+    source: Source
+    reach: Reach
+    peak_force_n: Annotated[float, Meta(gt=0)]
+    feels_vibration: bool
+    """Real motors shake this player's hands."""
+
+
+class Header(Struct, frozen=True, tag="header"):
+    game: str
+    title: str
+    seed: int
+    settings: dict[str, Value]
+    seats: Annotated[tuple[SeatInfo, ...], Meta(min_length=1, max_length=2)]
+    scene: Scene
+    actions: tuple[Action, ...] = ()
+    help_lines: tuple[str, ...] = ()
+
+
+class SeatFrame(Struct, frozen=True, gc=False):
+    motors: Levels
+    samples: list[float]
+    """Rows of time, the hand's x, y, z in the world, and the guarded force right, forward, up."""
+
+
+class Frame(Struct, frozen=True, gc=False, tag="frame"):
+    time_s: float
+    poses: list[float]
+    """Rows of x, y, z, orientation w, x, y, z, and scale, for the scene's followed bodies."""
+    scores: list[int]
+    readouts: dict[str, str]
+    seats: list[SeatFrame]
+
+
+class Input(Struct, frozen=True, tag="input"):
+    """A player's action. Their motion is in the frames."""
+
+    time_s: float
+    player: int
+    action: str
+    pressed: bool
+
+
+class Timing(Struct, frozen=True):
+    rate_hz: float
+    late_us_p99: float
+    missed: int
+    tick_us: float
+    """The mean time that the loop was busy for in each period."""
+    cpu_share: float
+    real_time_priority: bool
+
+
+class Result(Struct, frozen=True, omit_defaults=True, tag="result"):
+    game: str
+    seconds: float
+    finished: bool
+    winner: int | None
+    """Counted from 1."""
+    scores: list[int]
+    events: dict[str, int]
+    state_hash: str
+    seed: int
+    servo: Timing | None = None
+
+
+Record = Header | Frame | Event | Input | Result

@@ -1,0 +1,106 @@
+"""A seat: one player's hand, the device that they feel it through, and what moves it."""
+
+from __future__ import annotations
+
+import random
+from typing import TYPE_CHECKING
+
+from haptic_arcade.devices.device import Abilities, Device, Handle
+from haptic_arcade.devices.virtual import VirtualHandle
+from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
+from haptic_arcade.errors import FaultError
+from haptic_arcade.games.game import AnyGame
+from haptic_arcade.physics import Vec3
+from haptic_arcade.servo.leads import BotLead, Led, LedArm, PointerLead, StickLead
+from haptic_arcade.servo.mapping import Mapping
+from haptic_arcade.servo.records import FRAME_HZ, SeatFrame, SeatInfo
+from haptic_arcade.servo.seat_spec import SeatSpec
+from haptic_arcade.tracks import Levels, Mixer, MotorFit
+
+if TYPE_CHECKING:
+    from haptic_arcade.devices.pads import Pad
+
+# Stands in for a device with no force of its own. Its rate keeps transients visible on the scope.
+NOMINAL = Abilities(sensed_axes=2, rate_hz=1000)
+BOOST_BUTTON = "a"
+
+
+def abilities_of(spec: SeatSpec) -> Abilities:
+    return VIRTUAL_KINDS[spec.virtual].abilities if spec.virtual else NOMINAL
+
+
+class Seat:
+    def __init__(
+        self, spec: SeatSpec, game: AnyGame, player: int, seed: int, rate_hz: int, pad: Pad | None
+    ) -> None:
+        assert spec.source is not None, "seats are settled before a match is made"
+        hand, reach = game.hands[player]
+        self.pad = pad
+        self.mixer = Mixer()
+        self.mapping = Mapping(hand, reach, abilities_of(spec), rate_hz)
+        self.keys = (0.0, 0.0, False)
+        self._strength = 1.0
+
+        led: Led = hand
+        self.handle: Handle | None = None
+        if spec.virtual:
+            self.handle = VirtualHandle(VIRTUAL_KINDS[spec.virtual])
+            led = LedArm(self.handle, self.mapping)
+        self.bot = self.pointer = self.stick = None
+        if spec.source == "bot":
+            bot = game.bot(player, spec.level, random.Random(f"{seed}/{player}"))
+            self.bot = BotLead(bot, led, 1 / game.tick_hz)
+        elif spec.source == "mouse":
+            self.pointer = PointerLead(reach, led)
+        else:
+            self.stick = StickLead(reach, led)
+
+        self._devices: list[tuple[Device, MotorFit]] = [
+            (device, MotorFit(device.abilities.motors, graded=device.abilities.graded_motors))
+            for device in (self.handle, pad)
+            if device is not None
+        ]
+        name = pad.name if pad else spec.source.capitalize()
+        name = f"{spec.level.capitalize()} bot" if self.bot else name
+        self.info = SeatInfo(
+            seat=str(spec),
+            name=f"{name} on {self.handle.name}" if self.handle else name,
+            source=spec.source,
+            reach=reach,
+            peak_force_n=abilities_of(spec).peak_force_n,
+            feels_vibration=pad is not None and pad.abilities.motors > 0,
+        )
+
+    def set_strength(self, strength: float) -> None:
+        self._strength = strength
+        self.mapping.set_strength(strength)
+
+    def face(self, right: Vec3, up: Vec3) -> None:
+        self.mapping.face(right)
+        if self.stick is not None:
+            self.stick.face(right, up)
+
+    def frame(self, time_s: float) -> SeatFrame:
+        """The slow work of a seat: steer by the stick, and mix and send the motor levels."""
+        if self.mapping.tripped:
+            raise FaultError(f"the force for {self.info.name} is not a finite number")
+        if self.stick is not None:
+            pad = self.pad
+            right, up, boost = (*pad.stick, BOOST_BUTTON in pad.held) if pad else self.keys
+            self.stick.steer(right, up, boost, 1 / FRAME_HZ)
+        return SeatFrame(self.vibrate(time_s), self.mapping.take_samples())
+
+    def vibrate(self, time_s: float) -> Levels:
+        cue_left, cue_right = self.mixer.levels_at(time_s)
+        force_left, force_right = self.mapping.take_unshown_levels()
+        left, right = max(cue_left, force_left), max(cue_right, force_right)
+        for device, fit in self._devices:
+            gain = self._strength * device.strength
+            device.vibrate(fit((min(left * gain, 1.0), min(right * gain, 1.0)), time_s), time_s)
+        return left, right
+
+    def stop(self) -> None:
+        """Zero its outputs. If play goes on, force ramps in again."""
+        for device, _ in self._devices:
+            device.stop()
+        self.mapping.restart()

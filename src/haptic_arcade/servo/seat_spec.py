@@ -1,0 +1,84 @@
+"""Who sits where, as it is written on the command line."""
+
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+from msgspec import Struct, structs
+
+from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.games.game import Level
+
+Source = Literal["mouse", "keys", "pad", "bot"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+SEAT_FORMS = "mouse, keys, pad[:N], bot:easy|medium|hard or " + ", ".join(
+    f"virtual:{kind}[:SEAT]" for kind in VIRTUAL_KINDS
+)
+
+
+class SeatSpec(Struct, frozen=True):
+    source: Source | None = None
+    """What moves the hand. None takes the best that is present."""
+    level: Level = "medium"
+    pad_number: int | None = None
+    virtual: str | None = None
+    """The kind of simulated handle that the source leads, if any."""
+
+    def __str__(self) -> str:
+        detail = {"bot": self.level, "pad": self.pad_number}.get(self.source or "")
+        parts = ("virtual", self.virtual) if self.virtual else ()
+        return ":".join(str(part) for part in (*parts, self.source, detail) if part)
+
+
+def parse_seat(text: str | None) -> SeatSpec:
+    if text is None:
+        return SeatSpec()
+    words = text.strip().lower().split(":")
+    virtual = None
+    if words[0] == "virtual" and words[1:] and words[1] in VIRTUAL_KINDS:
+        virtual, words = words[1], words[2:]
+    match words:
+        case []:
+            return SeatSpec(virtual=virtual)
+        case ["mouse" | "keys" | "pad" | "bot" as source]:
+            return SeatSpec(source, virtual=virtual)
+        case ["bot", "easy" | "medium" | "hard" as level]:
+            return SeatSpec("bot", level, virtual=virtual)
+        case ["pad", number] if number.isdecimal() and len(number) < 3 and int(number) > 0:
+            return SeatSpec("pad", pad_number=int(number), virtual=virtual)
+    raise ArcadeError(f"{text!r} is not a seat. Use {SEAT_FORMS}. Pads count from 1.")
+
+
+def settle_seats(
+    specs: Sequence[SeatSpec], *, windowed: bool, pads: Sequence[int] | None
+) -> list[SeatSpec]:
+    """Fill in what was left open, and refuse what cannot work. `pads` is None in a simulation."""
+    named = [spec.pad_number for spec in specs if spec.pad_number]
+    if len(set(named)) < len(named) or sum(spec.source == "mouse" for spec in specs) > 1:
+        raise ArcadeError("Both players have the same device. Give one of them another seat.")
+    free_pads = [number for number in pads or () if number not in named]
+    spare_pads = len(free_pads) - sum(spec.source == "pad" and not spec.pad_number for spec in specs)
+    mouse_free = windowed and all(spec.source != "mouse" for spec in specs)
+    settled = []
+    for player, spec in enumerate(specs):
+        source = spec.source
+        if source is None and player == 0 and spare_pads > 0 and not spec.virtual:
+            source = "pad"
+        elif source is None and mouse_free and (player == 0 or spec.virtual):
+            source, mouse_free = "mouse", False
+        elif source is None:
+            source = "keys" if windowed and player == 0 else "bot"
+        if source != "bot" and pads is None:
+            raise ArcadeError(f"A simulation cannot seat {source}. Seat a bot, or use `play`.")
+        if source in ("mouse", "keys") and not windowed:
+            raise ArcadeError(f"The {source} seat needs a window. Seat a bot or a pad instead.")
+        number = spec.pad_number
+        if source == "pad":
+            number = number or (free_pads.pop(0) if free_pads else None)
+            if number not in (pads or ()):
+                raise ArcadeError(
+                    f"No gamepad was found for player {player + 1} ({spec}). "
+                    "Plug one in, or choose another seat."
+                )
+        settled.append(structs.replace(spec, source=source, pad_number=number))
+    return settled
