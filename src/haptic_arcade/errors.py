@@ -7,3 +7,7 @@ class ArcadeError(Exception):
 
 class FaultError(ArcadeError):
     """Play cannot go on safely. Whoever catches this has to stop every output."""
+
+
+class NoScreenError(ArcadeError):
+    """There is nowhere to open a window. The message is only the cause."""

@@ -59,7 +59,9 @@ def _within_stops(position: float, velocity: float, travel_m: float) -> tuple[fl
 
 @compiled
 def _step_handle(handle: HandleState) -> None:
-    store(handle.in_transit[(handle.steps + handle.delay_steps) % DELAY_SLOTS], load(handle.command))
+    store(
+        handle.in_transit[(handle.steps + handle.delay_steps) % DELAY_SLOTS], load(handle.command)
+    )
     force = limited(load(handle.in_transit[handle.steps % DELAY_SLOTS]), handle.peak_force_n)
     handle.steps += 1
 
@@ -141,7 +143,9 @@ class VirtualHandle(Handle):
         """Move the simulated arm there at a steady speed."""
         steps = math.ceil(seconds * STEP_HZ) or 1
         pairs = zip(target_m, self.arm_position, strict=True)
-        self._state.arm_velocity = Vector(*[(end - start) * STEP_HZ / steps for end, start in pairs])
+        self._state.arm_velocity = Vector(
+            *[(end - start) * STEP_HZ / steps for end, start in pairs]
+        )
         self._state.arm_steps = steps
 
     def read(self, time_s: float) -> Vec3:

@@ -24,7 +24,7 @@ class Option(NamedTuple):
     """Formats for the menu, by value; "*" serves for the rest."""
 
     @property
-    def allowed(self) -> str:
+    def allowed(self) -> str | None:
         match self.kind:
             case inspect.LiteralType(values=values):
                 return "one of " + ", ".join(map(str, values))
@@ -35,7 +35,7 @@ class Option(NamedTuple):
             case inspect.BoolType():
                 return "on or off"
             case _:
-                return f"of the type {self.annotation}"
+                return None
 
     def parse(self, value: object) -> Any:
         typed = value
@@ -45,7 +45,9 @@ class Option(NamedTuple):
                 typed = _SWITCH_WORDS.get(typed, typed)
         try:
             return msgspec.convert(typed, self.annotation, strict=False)
-        except msgspec.ValidationError:
+        except msgspec.ValidationError as error:
+            if self.allowed is None:
+                raise ArcadeError(f"{self.key} is not valid: {error}.") from None
             raise ArcadeError(f"{self.key} must be {self.allowed}, not {value!r}.") from None
 
     def stepped(self, value: Any, direction: int) -> Any:

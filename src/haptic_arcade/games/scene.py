@@ -124,7 +124,7 @@ class Scene(Struct, frozen=True):
     reactions: Annotated[dict[str, Reaction], Meta(max_length=256)] = {}
     player_colors: tuple[Color, Color] = ((0.1, 0.9, 1.0), (1.0, 0.25, 0.7))
     background: Color = (0.02, 0.01, 0.05)
-    toward_lamp: Vec3 = (-0.55, 0.35, 0.76)
+    toward_lamp: Vec3 = (-0.68, 0.42, 0.6)
     radius_m: _Positive = 1.2
     """Holds all that casts a shadow, about the origin. It is also the width of the stereo field."""
 

@@ -92,6 +92,7 @@ class HandState(Layout):
     applied_force: Vector
     goal: Vector  # the nearest point to the hand that the walls allow
     pressed: Vector  # soft contact force on the held body in this step
+    rub: Vector  # the lasting part of the slip in that contact, in m/s
     recoil: Vector
     ring_cos: Vector  # the impact transient is a decaying phasor; its sine part is felt
     ring_sin: Vector
@@ -103,6 +104,7 @@ class HandState(Layout):
     feel: FeelState
     glide_steps: int
     body: int
+    was_pressed: bool
 
 
 class ContactState(Layout):

@@ -80,6 +80,7 @@ class Servo:
         pads = {pad.number: pad for pad in self._pads.present}
         self._paused = self._stop_asked = False
         self._held = messages.Held(False)
+        self._link.queue(messages.Begun(request))
         self._match = Match(request, self._link.queue, pads)
         self._pacer = Pacer(self._match.rate_hz)
         self._apply_strengths()

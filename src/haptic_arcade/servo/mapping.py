@@ -114,4 +114,4 @@ class Mapping:
 
     def take_samples(self) -> list[float]:
         count, self._state.sample_count = self._state.sample_count, 0
-        return self._samples[: count * SAMPLE_WIDTH].tolist()
+        return list(self._samples[: count * SAMPLE_WIDTH])

@@ -38,7 +38,9 @@ class Match:
     ) -> None:
         game_type = find_game(request.game)
         if STEP_HZ % game_type.tick_hz:
-            raise ArcadeError(f"A game's tick_hz must divide {STEP_HZ}; {game_type.tick_hz} does not.")
+            raise ArcadeError(
+                f"A game's tick_hz must divide {STEP_HZ}; {game_type.tick_hz} does not."
+            )
         specs = settle_seats(
             request.seats[: game_type.players],
             windowed=request.windowed,
@@ -52,7 +54,14 @@ class Match:
             [able.sensed_axes for able in abilities],
         )
         self.seats = [
-            Seat(spec, game, player, request.seed, self.rate_hz, (pads or {}).get(spec.pad_number or 0))
+            Seat(
+                spec,
+                game,
+                player,
+                request.seed,
+                self.rate_hz,
+                (pads or {}).get(spec.pad_number or 0),
+            )
             for player, spec in enumerate(specs)
         ]
         self.steps = 0
@@ -67,9 +76,13 @@ class Match:
             for seat in self.seats
             if seat.handle
         ]
-        self._nominal_drives = [seat.mapping.drive for seat in self.seats if output and not seat.handle]
+        self._nominal_drives = [
+            seat.mapping.drive for seat in self.seats if output and not seat.handle
+        ]
         self._tick_steps = STEP_HZ // game.tick_hz
-        self._last_step = _NEVER if request.seconds is None else math.ceil(request.seconds * STEP_HZ - 1e-6)
+        self._last_step = (
+            _NEVER if request.seconds is None else math.ceil(request.seconds * STEP_HZ - 1e-6)
+        )
         self._next_tick = self._tick_steps
         self._next_frame = _NEVER
         if output is not None:

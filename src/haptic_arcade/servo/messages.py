@@ -19,6 +19,8 @@ class Start(Message, frozen=True):
     seconds: float | None = None
     settings: dict[str, Value] = {}
     windowed: bool = False
+    recorded: bool = True
+    """False for a match that is only a backdrop."""
 
 
 class Stop(Message, frozen=True):
@@ -70,6 +72,12 @@ class TryPad(Message, frozen=True):
     number: int
 
 
+class Begun(Message, frozen=True):
+    """The records that follow belong to this request."""
+
+    request: Start
+
+
 class Compiling(Message, frozen=True):
     share_done: float
 
@@ -113,4 +121,4 @@ class Failed(Message, frozen=True):
 
 
 Command = Start | Stop | Pause | Point | Steer | Act | Look | Strengths | TryPad
-Report = Record | Compiling | Found | PadPressed | Held | Retuned | Failed
+Report = Record | Begun | Compiling | Found | PadPressed | Held | Retuned | Failed

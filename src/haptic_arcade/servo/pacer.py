@@ -14,8 +14,8 @@ from haptic_arcade.servo.records import Timing
 # to cover nearly all overruns, within a share of the period that bounds its cost.
 LONGEST_SPIN_SHARE = 0.22
 LONGEST_SPIN_S = 60e-6
-SPIN_UP_S = 5e-6
-SPIN_DOWN_S = SPIN_UP_S / 500
+SPIN_UP_S = 1e-6
+SPIN_DOWN_S = SPIN_UP_S / 200
 # After a longer stall, such as a suspend, time is dropped: nobody could follow the catching up.
 LONGEST_CATCH_UP_S = 0.1
 LATENESS_BINS = 20_000

@@ -57,7 +57,9 @@ def settle_seats(
     if len(set(named)) < len(named) or sum(spec.source == "mouse" for spec in specs) > 1:
         raise ArcadeError("Both players have the same device. Give one of them another seat.")
     free_pads = [number for number in pads or () if number not in named]
-    spare_pads = len(free_pads) - sum(spec.source == "pad" and not spec.pad_number for spec in specs)
+    spare_pads = len(free_pads) - sum(
+        spec.source == "pad" and not spec.pad_number for spec in specs
+    )
     mouse_free = windowed and all(spec.source != "mouse" for spec in specs)
     settled = []
     for player, spec in enumerate(specs):

@@ -30,6 +30,9 @@ class Session:
 
     def __init__(self, child: Child) -> None:
         self.listeners: list[Callable[[Report], None]] = []
+        self.last_result: Result | None = None
+        """Of the last match that was more than a backdrop."""
+        self._recorded = True
         self._process = child.process
         self._link: Link[Report] = Link(child.connection, Report)
         self._reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
@@ -91,6 +94,10 @@ class Session:
         if isinstance(report, Header):
             self._in_match = self._running = True
             self._match_ended.clear()
+        elif isinstance(report, messages.Begun):
+            self._recorded = report.request.recorded
+        elif isinstance(report, Result) and self._recorded:
+            self.last_result = report
         elif isinstance(report, messages.Held):
             self._running = not report.held
         elif isinstance(report, messages.Found):

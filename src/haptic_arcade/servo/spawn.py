@@ -1,9 +1,11 @@
 """Starts the servo process. This imports little, so that the servo loads beside the window."""
 
+import contextlib
 import os
 import socket
 import subprocess
 import sys
+from collections.abc import Iterator
 from typing import NamedTuple
 
 
@@ -12,7 +14,18 @@ class Child(NamedTuple):
     connection: socket.socket
 
 
-def spawn_servo() -> Child:
+@contextlib.contextmanager
+def spawned_servo() -> Iterator[Child]:
+    """A Session ends the servo gently. If none did, it has driven nothing, and is killed."""
+    child = _spawn()
+    with child.process, child.connection:
+        try:
+            yield child
+        finally:
+            child.process.kill()
+
+
+def _spawn() -> Child:
     """Its standard input stays open and idle, which is how it learns that we have died."""
     ours, theirs = socket.socketpair()
     command = [sys.executable, "-P", "-m", "haptic_arcade.servo"]
@@ -22,7 +35,11 @@ def spawn_servo() -> Child:
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP
         process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, creationflags=flags
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            creationflags=flags,
         )
         assert process.stdin is not None
         assert process.stdout is not None
@@ -44,7 +61,7 @@ def spawn_servo() -> Child:
 
 
 def inherit_connection() -> socket.socket:
-    """The servo's end of `spawn_servo`."""
+    """The servo's end of `spawned_servo`."""
     if sys.platform == "win32":
         print(os.getpid(), flush=True)
         connection = socket.fromshare(bytes.fromhex(sys.stdin.readline()))

@@ -30,9 +30,9 @@ from haptic_arcade.physics import Body
 
 PLAYER_COLORS: tuple[Color, Color] = ((0.1, 0.9, 1.0), (1.0, 0.25, 0.7))
 _PUCK: Color = (1.0, 0.9, 0.25)
-_SURFACE: Color = (0.13, 0.11, 0.33)
-_RAIL: Color = (0.16, 0.13, 0.3)
-_MARKING: Color = (0.42, 0.32, 0.85)
+_SURFACE: Color = (0.16, 0.14, 0.42)
+_RAIL: Color = (0.09, 0.06, 0.2)
+_MARKING: Color = (0.34, 0.24, 0.55)
 _GRID: Color = (0.2, 0.06, 0.36)
 _RAIL_WIDTH_M = 0.05
 _RAIL_HEIGHT_M = 0.026
@@ -88,8 +88,8 @@ _LABELS = (
 )
 
 _CAMERAS = (
-    Camera("Player", (0.0, -1.95, 1.42), (0.0, -0.17, 0.0), field_deg=36, player=0),
-    Camera("Player", (0.0, 1.95, 1.42), (0.0, 0.17, 0.0), field_deg=36, player=1),
+    Camera("Player", (0.0, -1.95, 1.5), (0.0, -0.15, 0.0), field_deg=39, player=0),
+    Camera("Player", (0.0, 1.95, 1.5), (0.0, 0.15, 0.0), field_deg=39, player=1),
     Camera("Overhead", (-0.05, 0.0, 6.0), (-0.05, 0.0, 0.0), (-1.0, 0.0, 0.0), field_deg=13.6),
 )
 
@@ -113,6 +113,9 @@ def _table(rink: Rink) -> Iterator[Prop]:
     yield Prop(Box((outer_width_m, outer_length_m, 0.09)), _RAIL, (0, 0, -0.049))
     yield Prop(Neon.arc(0.16), _MARKING, (0, 0, _LIFT_M))
     for side in (-1, 1):
+        x, y, goal_x = side * outer_width_m / 2, outer_length_m / 2, side * rink.goal_half_m
+        rim = Neon(((goal_x, -y), (x, -y), (x, y), (goal_x, y)), halo_m=0.025)
+        yield Prop(rim, _MARKING, (0, 0, _RAIL_HEIGHT_M + _LIFT_M))
         yield Prop(Neon(((side * 0.16, 0), (side * HALF_WIDTH_M, 0))), _MARKING, (0, 0, _LIFT_M))
         rail = Box((_RAIL_WIDTH_M, outer_length_m, _RAIL_HEIGHT_M))
         at = (side * (HALF_WIDTH_M + _RAIL_WIDTH_M / 2), 0, _RAIL_HEIGHT_M / 2)
@@ -133,7 +136,7 @@ def _end(rink: Rink, player: int) -> Iterator[Prop]:
         rail = Box((HALF_WIDTH_M - goal_m, _RAIL_WIDTH_M, _RAIL_HEIGHT_M))
         at = (side * (HALF_WIDTH_M + goal_m) / 2, end_y + end * _RAIL_WIDTH_M / 2, 0.013)
         yield Prop(rail, _RAIL, at, casts_shadow=True)
-        edge = [(side * HALF_WIDTH_M, 0.0), (side * HALF_WIDTH_M, end_y - end * corner_m)]
+        edge = [(side * HALF_WIDTH_M, end * 0.03), (side * HALF_WIDTH_M, end_y - end * corner_m)]
         if corner_m:
             edge.append((side * (HALF_WIDTH_M - corner_m), end_y))
             inset_m = (corner_m - 0.057 / 2**0.5) / 2
@@ -148,11 +151,11 @@ def _mallet(rink: Rink, player: int) -> Iterator[Prop]:
     body, color = rink.mallets[player].index, PLAYER_COLORS[player]
 
     def part(shape: Box | Lathe, x: float = 0.0, z: float = 0.0) -> Prop:
-        return Prop(shape, color, (x, 0.0, z), body=body, glow=0.3, casts_shadow=True)
+        return Prop(shape, color, (x, 0.0, z), body=body, glow=0.28, casts_shadow=True)
 
     if not rink.classic:
         yield part(_turned(_MALLET_PROFILE, MALLET_RADIUS_M))
-        yield Prop(Neon.arc(MALLET_RADIUS_M, halo_m=0.03), color, (0, 0, _LIFT_M), body=body)
+        yield Prop(Neon.arc(MALLET_RADIUS_M, halo_m=0.012), color, (0, 0, _LIFT_M), body=body)
         return
     radius_m, height_m = FLAT_MALLET_DEPTH_M / 2, 0.036
     half_m = rink.mallet_half_m - radius_m
@@ -160,7 +163,7 @@ def _mallet(rink: Rink, player: int) -> Iterator[Prop]:
     for side in (-1, 1):
         yield part(Lathe(((radius_m, 0), (radius_m, height_m), (0, height_m))), x=side * half_m)
     yield part(_turned(_MALLET_PROFILE[5:], 0.042), z=height_m - 0.01)
-    glow = Neon(((-half_m, 0), (half_m, 0)), 0.03, 0.05)
+    glow = Neon(((-half_m, 0), (half_m, 0)), 0.04, 0.02)
     yield Prop(glow, color, (0, 0, _LIFT_M), body=body)
 
 
@@ -169,10 +172,14 @@ def hockey_scene(rink: Rink, tokens: Mapping[Body, Handicap]) -> Scene:
     props = [*_floor(), *_table(rink), *_mallet(rink, 0), *_mallet(rink, 1)]
     disc = _turned(_PUCK_PROFILE, PUCK_RADIUS_M)
     props.append(Prop(disc, _PUCK, body=puck, glow=0.45, casts_shadow=True, trail_m=0.06))
-    props.append(Prop(Neon.arc(PUCK_RADIUS_M, width_m=0.002), _PUCK, (0, 0, _LIFT_M), body=puck))
+    props.append(
+        Prop(
+            Neon.arc(PUCK_RADIUS_M, width_m=0.002, halo_m=0.012), _PUCK, (0, 0, _LIFT_M), body=puck
+        )
+    )
     for token, handicap in tokens.items():
-        ring = Neon.arc(TOKEN_RADIUS_M, halo_m=0.03)
+        ring = Neon.arc(TOKEN_RADIUS_M, width_m=0.003, halo_m=0.014)
         props.append(Prop(ring, handicap.color, (0, 0, _LIFT_M), body=token.index))
-        name = Lettering(handicap.title, 0.04)
-        props.append(Prop(name, handicap.color, (0, 0, 0.03), body=token.index))
+        name = Lettering(handicap.title, 0.034)
+        props.append(Prop(name, handicap.color, (0, 0, 0.005), body=token.index))
     return Scene(tuple(props), _CAMERAS, _LABELS, _REACTIONS, PLAYER_COLORS)

@@ -10,7 +10,7 @@ from haptic_arcade.games.air_hockey.rink import Rink
 from haptic_arcade.games.scene import Color
 from haptic_arcade.physics import Body, Feel, Hand, World
 
-TOKEN_RADIUS_M = 0.06
+TOKEN_RADIUS_M = 0.08
 LASTS_S = 8.0
 TOKEN_STAYS_S = 12.0
 BETWEEN_TOKENS_S = (6.0, 12.0)

@@ -62,6 +62,7 @@ class AirHockey(Game[HockeySettings]):
             self.puck.max_speed_m_s = settings.top_speed
             if settings.power_ups:
                 self.power_ups = PowerUps(self.world, rink, hands, self.random)
+        self._serve_s: float | None = None
         self._last_hitter: int | None = None
         self._knocked_s = {"hit": -math.inf, "wall": -math.inf}
         self._on_mallet = False
@@ -172,7 +173,7 @@ class AirHockey(Game[HockeySettings]):
         self.puck.enabled = False
         self.readouts.update(banner=banner, status1="", status2="")
         self._server = server
-        self._serve_s: float | None = self.world.time_s + SERVE_PAUSE_S
+        self._serve_s = self.world.time_s + SERVE_PAUSE_S
         if self.power_ups is not None:
             for player in (0, 1):
                 self.power_ups.impose(player, NORMAL)

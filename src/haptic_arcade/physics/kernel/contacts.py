@@ -10,6 +10,7 @@ from haptic_arcade.physics.kernel.vectors import (
     cross,
     dot,
     length,
+    limited,
     load,
     masked,
     scaled,
@@ -22,6 +23,7 @@ from haptic_arcade.physics.state import (
     STEP_S,
     BodyState,
     ContactState,
+    HandState,
     Vec3,
     WorldState,
 )
@@ -36,6 +38,9 @@ OVERLAP_REMOVED_PER_STEP = 0.5
 # Keeps a body that was placed deep inside another from being shoved through a wall.
 LONGEST_SHIFT_M = 0.001
 NEGLIGIBLE_M_S = 1e-9
+RUB_MEMORY_S = 0.15
+# Felt friction is viscous below this slip, and Coulomb above.
+FULL_RUB_M_S = 0.1
 
 
 @compiled
@@ -79,21 +84,25 @@ def _arms(first: BodyState, second: BodyState, normal: Vec3) -> tuple[Vec3, Vec3
 
 
 @compiled
-def _parting_speed(first: BodyState, second: BodyState, normal: Vec3) -> float:
+def _relative_velocity(first: BodyState, second: BodyState, normal: Vec3) -> Vec3:
     first_arm, second_arm = _arms(first, second, normal)
-    relative = subtract(_surface_velocity(first, first_arm), _surface_velocity(second, second_arm))
-    return dot(relative, normal)
+    return subtract(_surface_velocity(first, first_arm), _surface_velocity(second, second_arm))
 
 
 @compiled
-def _exchange(first: BodyState, second: BodyState, normal: Vec3, impulse: float) -> Vec3:
-    """Apply a normal impulse with its Coulomb friction, and return the whole of it."""
+def _slip(first: BodyState, second: BodyState, normal: Vec3) -> Vec3:
+    relative = _relative_velocity(first, second, normal)
+    return along(relative, normal, -dot(relative, normal))
+
+
+@compiled
+def _exchange(first: BodyState, second: BodyState, normal: Vec3, impulse: float) -> None:
+    """Apply a normal impulse with its Coulomb friction."""
     first_arm, second_arm = _arms(first, second, normal)
     total = scaled(normal, impulse)
     friction = min(first.friction, second.friction)
     if friction > 0.0 and not is_hand_on_wall(first, second):
-        slip = subtract(_surface_velocity(first, first_arm), _surface_velocity(second, second_arm))
-        slip = along(slip, normal, -dot(slip, normal))
+        slip = _slip(first, second, normal)
         slip_speed = length(slip)
         if slip_speed > NEGLIGIBLE_M_S:
             tangent = scaled(slip, 1.0 / slip_speed)
@@ -102,7 +111,19 @@ def _exchange(first: BodyState, second: BodyState, normal: Vec3, impulse: float)
             total = along(total, tangent, -min(friction * impulse, slip_speed / ease))
     _push(first, total, first_arm)
     _push(second, scaled(total, -1.0), second_arm)
-    return total
+
+
+@compiled
+def _press_hand(hand: HandState, normal: Vec3, slip: Vec3, force: float, friction: float) -> None:
+    """Pass on a spring's force, and drag the hand along by friction · force.
+
+    The drag follows the slip that the contact began with, and only slowly the present one: the
+    drag moves the hand, and true stick and slip through a device's delay would chatter.
+    """
+    share = STEP_S / RUB_MEMORY_S if hand.was_pressed else 1.0
+    accumulate(hand.rub, subtract(slip, load(hand.rub)), share)
+    drag = limited(scaled(load(hand.rub), friction / FULL_RUB_M_S), friction)
+    accumulate(hand.pressed, subtract(normal, drag), force)
 
 
 @compiled
@@ -143,7 +164,7 @@ def press_skins(world: WorldState) -> None:
         ease = mobility(first, normal) + mobility(second, normal)
         if ease == 0.0 or contact.gap == math.inf:
             continue
-        parting = _parting_speed(first, second, normal)
+        parting = dot(_relative_velocity(first, second, normal), normal)
         before, unopposed = -contact.gap - contact.speed * STEP_S, -contact.gap - parting * STEP_S
         force = _spring_force(stiffness, before, unopposed, ease * STEP_S**2)
         if contact.gap < 0.0:
@@ -154,18 +175,19 @@ def press_skins(world: WorldState) -> None:
             force -= damping * mean_parting / (1.0 + damping * ease * STEP_S / 2)
         if force > 0.0:
             contact.impulse += force * STEP_S
-            total = _exchange(first, second, normal, force * STEP_S)
+            slip, friction = _slip(first, second, normal), min(first.friction, second.friction)
             if first.hand != NOBODY:
-                accumulate(world.hands[first.hand].pressed, total, 1.0 * STEP_HZ)
+                _press_hand(world.hands[first.hand], normal, slip, force, friction)
             if second.hand != NOBODY:
-                accumulate(world.hands[second.hand].pressed, total, -1.0 * STEP_HZ)
+                _press_hand(world.hands[second.hand], normal, slip, -force, friction)
+            _exchange(first, second, normal, force * STEP_S)
 
 
 @compiled
 def _stop_at_core(contact: ContactState, first: BodyState, second: BodyState, bounce: bool) -> bool:
     """Keep one pair from crossing in this step. Return whether that took an impulse."""
     normal = load(contact.normal)
-    parting = _parting_speed(first, second, normal)
+    parting = dot(_relative_velocity(first, second, normal), normal)
     wanted = -max(contact.gap + contact.give, 0.0) * STEP_HZ
     if parting >= wanted - NEGLIGIBLE_M_S or first.sensor or second.sensor:
         return False

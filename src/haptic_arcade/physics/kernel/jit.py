@@ -50,7 +50,7 @@ def pointer_to(layout: type[State]) -> Callable[[int], State]:
 
     An integer crosses from Python far quicker than an array. The caller keeps the memory alive.
     """
-    record = numba.from_dtype(np.dtype(layout))  # type: ignore[no-untyped-call]
+    record = numba.from_dtype(np.dtype(layout))
 
     def view(_typing_context: Any, address: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:

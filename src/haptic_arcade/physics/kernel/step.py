@@ -126,6 +126,7 @@ def _step_once(world: WorldState) -> None:
     for index in range(world.hand_count):
         hand = world.hands[index]
         store(hand.force, ZERO)
+        hand.was_pressed = load(hand.pressed) != ZERO
         store(hand.pressed, ZERO)
         hand.stored_j = 0.0
         if hand.body != NOBODY and world.bodies[hand.body].enabled:

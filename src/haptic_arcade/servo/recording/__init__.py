@@ -5,4 +5,10 @@ from haptic_arcade.servo.records import Frame, Header, Input, Result
 
 PROFILE = "haptic-arcade"
 FORMAT_VERSION = 1
-TOPICS = {Header: "/header", Frame: "/frames", Event: "/events", Input: "/inputs", Result: "/result"}
+TOPICS = {
+    Header: "/header",
+    Frame: "/frames",
+    Event: "/events",
+    Input: "/inputs",
+    Result: "/result",
+}

@@ -77,7 +77,9 @@ class Recording:
             zstandard.ZstdError,
             msgspec.DecodeError,
         ) as error:
-            raise ArcadeError(f"{self.path} is damaged: {str(error) or 'a record ends early'}.") from error
+            raise ArcadeError(
+                f"{self.path} is damaged: {str(error) or 'a record ends early'}."
+            ) from error
 
     def _scan(self, stream: BinaryIO) -> None:
         size = self.path.stat().st_size

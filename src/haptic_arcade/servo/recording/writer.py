@@ -10,7 +10,7 @@ from mcap.writer import Writer
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import explained, unused_path
-from haptic_arcade.servo.messages import Failed, Held, Report
+from haptic_arcade.servo.messages import Begun, Failed, Held, Report
 from haptic_arcade.servo.recording import FORMAT_VERSION, PROFILE, TOPICS
 from haptic_arcade.servo.records import Header, Record, Result
 
@@ -53,11 +53,14 @@ class Recorder:
         self.written: list[Path] = []
         self.moved_aside: Path | None = None
         self._path = path
+        self._wanted = True
         self._file: _File | None = None
 
     def __call__(self, report: Report) -> None:
         try:
-            if isinstance(report, Header):
+            if isinstance(report, Begun):
+                self._wanted = report.request.recorded
+            elif isinstance(report, Header) and self._wanted:
                 self._open()
             if (file := self._file) is None:
                 return
@@ -67,7 +70,7 @@ class Recorder:
                 self.close()
             elif isinstance(report, Held) or time.monotonic() >= file.flush_due_s:
                 file.flush_due_s = time.monotonic() + FLUSH_EVERY_S
-                file.writer.flush()
+                file.writer.flush()  # type: ignore[no-untyped-call]
         except OSError:
             self._abandon()
             with explained("record to", self._path):

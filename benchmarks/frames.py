@@ -1,0 +1,64 @@
+"""Frames a second at 1280x720 on Xvfb, with the 4 kHz servo and the sound running."""
+
+import os
+import statistics
+import time
+
+from benchmarks import Target, screen
+from haptic_arcade.display.arcade import Arcade
+from haptic_arcade.display.preferences import Preferences
+from haptic_arcade.display.screen import Screen
+from haptic_arcade.display.viewport import QUALITIES
+from haptic_arcade.servo.messages import Start
+from haptic_arcade.servo.seat_spec import parse_seat
+from haptic_arcade.servo.session import Session
+from haptic_arcade.servo.spawn import spawned_servo
+
+SETTLE_S, MEASURE_S = 3.0, 4.0
+CASES = {
+    "player_view": Preferences(view="Player"),
+    "overhead_with_scope": Preferences(view="Overhead", scope=True),
+    "menu": Preferences(),
+}
+
+
+def frame_times(arcade, seconds):
+    times = [time.perf_counter()]
+    while times[-1] - times[0] < seconds:
+        arcade.step()
+        times.append(time.perf_counter())
+    return [late - early for early, late in zip(times, times[1:], strict=False)]
+
+
+def measure(display, name, preferences):
+    seats = (parse_seat("virtual:hapkit:bot:hard"), parse_seat("bot:hard"))
+    request = Start("air-hockey", seats, 1, None, {"mode": "table"}, windowed=True)
+    with spawned_servo() as child, Session(child) as session:
+        arcade = Arcade(display, session, preferences, None if name == "menu" else request)
+        with arcade.sounding():
+            while arcade.match is None:
+                arcade.step()
+            frame_times(arcade, SETTLE_S)
+            paced = frame_times(arcade, MEASURE_S)
+            most_fps, display.window.most_fps = display.window.most_fps, 1e6
+            unpaced = frame_times(arcade, MEASURE_S)
+            display.window.most_fps = most_fps
+    return {
+        "fps": round(1 / statistics.fmean(paced), 1),
+        "frame_ms_p99": round(1e3 * statistics.quantiles(paced, n=100)[-1], 1),
+        "fps_unpaced": round(1 / statistics.fmean(unpaced), 1),
+        **QUALITIES[display.viewport.governor.level]._asdict(),
+    }
+
+
+def run(_folder):
+    with screen() as server:
+        os.environ["DISPLAY"] = server.display
+        display = Screen()
+        figures = {name: measure(display, name, preferences) for name, preferences in CASES.items()}
+        renderer = display.window.output.get_gsg().get_driver_renderer()
+        display.close()
+    targets = [
+        Target(f"{name}, fps", case["fps"], "at least", 60) for name, case in figures.items()
+    ]
+    return {"renderer": renderer, **figures}, targets

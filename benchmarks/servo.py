@@ -1,0 +1,101 @@
+"""The real `play` command's loop, beside empty loops under the same load."""
+
+import contextlib
+import json
+import os
+import signal
+import statistics
+import subprocess
+import sys
+import time
+from collections import defaultdict
+
+from support import rig
+
+from benchmarks import Target, last_json, scenes, screen
+
+ROUNDS = 5
+SECONDS = "4"
+PLAY = [*rig.COMMAND, "play", "air-hockey", "--seed", "1", "--json", "--seconds", SECONDS]
+VIRTUAL = [*PLAY, "--p1", "virtual:hapkit:bot:hard"]
+EMPTY = [sys.executable, "-m", "benchmarks.empty_loop"]
+
+
+@contextlib.contextmanager
+def drawing(command, server):
+    """Run a command that opens a window, from the moment that the table is on screen."""
+    while server.shows_table():
+        time.sleep(0.01)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(
+        command, env=os.environ | {"DISPLAY": server.display}, **options
+    ) as process:
+        while not server.shows_table() and process.poll() is None:
+            time.sleep(0.01)
+        yield process
+
+
+def one_round(folder, server):
+    on_screen = os.environ | {"DISPLAY": server.display}
+    yield "window", last_json(VIRTUAL, env=on_screen)["servo"]
+    # A replay draws the same picture with no servo, which leaves room for the empty loop.
+    with drawing([*rig.COMMAND, "replay", folder / "load.mcap"], server) as window:
+        yield "window_empty_loop", last_json([*EMPTY, "paced", SECONDS])
+        window.terminate()
+    with drawing(VIRTUAL, server) as window:
+        time.sleep(1)
+        window.send_signal(signal.SIGSTOP)
+        time.sleep(1)
+        window.send_signal(signal.SIGCONT)
+        yield "window_frozen_1_s", json.loads(window.stdout.read().splitlines()[-1])["servo"]
+    yield "headless", last_json([*VIRTUAL, "--headless"])["servo"]
+    yield "headless_plain_sleep", last_json([*EMPTY, "sleep", SECONDS])
+    with_pad = on_screen | rig.with_pad(folder)
+    yield "window_pad_only", last_json([*PLAY, "--p1", "pad"], env=with_pad)["servo"]
+    yield "pymunk", {"tick_us": round(scenes.tick_us(scenes.with_pymunk(3)[0], laps=20), 3)}
+
+
+def run(folder):
+    last_json([*rig.COMMAND, "sim", "air-hockey", "--set", "mode=classic", "--seconds", "30",
+               "--json", "--record", folder / "load.mcap"])  # fmt: skip
+    rounds = defaultdict(lambda: defaultdict(list))
+    with screen() as server:
+        for _ in range(ROUNDS):
+            for case, timing in one_round(folder, server):
+                for name, value in timing.items():
+                    rounds[case][name].append(value)
+    figures = {
+        case: {name: statistics.median(values) for name, values in timings.items()}
+        | {f"{name}_rounds": timings[name] for name in ("late_us_p99", "missed") if name in timings}
+        for case, timings in rounds.items()
+    }
+
+    def ratio(name, ours, peer):
+        return figures[ours][name] / figures[peer][name]
+
+    window, late = figures["window"], "late_us_p99"
+    extra_missed = figures["window_frozen_1_s"]["missed"] - window["missed"]
+    return figures, [
+        Target("rate with the window, Hz", window["rate_hz"], "at least", 3960),
+        Target("whole tick / pymunk's", ratio("tick_us", "window", "pymunk"), "at most", 10),
+        Target(
+            "p99 lateness / an empty loop's",
+            ratio(late, "window", "window_empty_loop"),
+            "at most",
+            1.5,
+        ),
+        Target(
+            "p99 lateness / time.sleep's",
+            ratio(late, "headless", "headless_plain_sleep"),
+            "at most",
+            0.5,
+        ),
+        Target("share of a core", window["cpu_share"], "at most", 0.3),
+        Target(
+            "share of a core with only a pad",
+            figures["window_pad_only"]["cpu_share"],
+            "at most",
+            0.1,
+        ),
+        Target("more ticks missed with the window frozen", extra_missed, "at most", 0),
+    ]

@@ -1,0 +1,3 @@
+from haptic_arcade.cli import main
+
+main()

@@ -1,0 +1,67 @@
+"""Matches with no window: in real time when asked for, and as a demonstration when forced."""
+
+from pathlib import Path
+
+from msgspec import structs
+
+from haptic_arcade.cli.reporting import compile_progress, recording_to, say
+from haptic_arcade.display.preferences import load_preferences
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.files import data_folder, unused_path
+from haptic_arcade.games.catalog import BUILT_IN
+from haptic_arcade.servo import messages
+from haptic_arcade.servo.messages import Start
+from haptic_arcade.servo.records import Result
+from haptic_arcade.servo.seat_spec import SeatSpec
+from haptic_arcade.servo.session import Session
+from haptic_arcade.servo.spawn import Child
+
+DEMONSTRATION_S = 30.0
+
+
+def wait_for_devices(session: Session) -> messages.Found:
+    with compile_progress() as report_progress:
+        while not isinstance(report := session.next_report(), messages.Found):
+            if isinstance(report, messages.Compiling):
+                report_progress(report.share_done)
+            elif isinstance(report, messages.Failed):
+                raise ArcadeError(report.reason)
+    return report
+
+
+def play_headless(child: Child, request: Start, record: Path | None) -> Result:
+    preferences = load_preferences()
+    with recording_to(record) as recorder, Session(child) as session:
+        session.listeners += [recorder] if recorder else []
+        session.send(preferences.strengths)
+        session.send(request)
+        wait_for_devices(session)
+        while not isinstance(report := session.next_report(), Result):
+            if isinstance(report, messages.Failed):
+                raise ArcadeError(report.reason)
+            if isinstance(report, messages.Held):
+                say(f"Paused. {report.reason}" if report.held else "Resumed.")
+    return report
+
+
+def demonstrate(cause: str, request: Start | None, record: Path | None) -> Result:
+    """Let bots play a short match, and leave its recording and a plot to look at."""
+    from haptic_arcade.cli.sim import run_simulation
+
+    print(f"There is no screen to play on ({cause}), so bots will play a short match.", flush=True)
+    request = request or Start(next(iter(BUILT_IN)), (SeatSpec(virtual="hapkit"), SeatSpec()))
+    request = structs.replace(
+        request,
+        seats=tuple(structs.replace(seat, source="bot", pad_number=None) for seat in request.seats),
+        seconds=request.seconds or DEMONSTRATION_S,
+    )
+    record = record or unused_path(data_folder() / "recordings" / "demo.mcap")
+    result = run_simulation(request, record, announce=False)
+
+    from haptic_arcade.display.plot import plot_forces
+    from haptic_arcade.servo.recording.reader import Recording
+
+    plot = unused_path(record.with_suffix(".png"))
+    plot_forces(Recording(record), plot)
+    print(f"Recording: {record}\nForce plot: {plot}")
+    return result

@@ -1,0 +1,61 @@
+"""The options that describe a match, shared by `play` and `sim`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from haptic_arcade.errors import ArcadeError
+
+if TYPE_CHECKING:
+    from haptic_arcade.servo.messages import Start
+
+MAX_SECONDS = 24 * 3600
+_SEATS = "mouse, keys, pad[:N], bot:easy|medium|hard or virtual:hapkit[:SEAT]"
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="air-hockey, or a game's Python file.")]
+Player1 = Annotated[str | None, typer.Option("--p1", metavar="SEAT", help=f"Player 1: {_SEATS}.")]
+Player2 = Annotated[
+    str | None, typer.Option("--p2", metavar="SEAT", help="Player 2, a medium bot unless named.")
+]
+Seed = Annotated[
+    int | None,
+    typer.Option(
+        min=-(2**63), max=2**63 - 1, metavar="N", help="The same seed gives the same bot match."
+    ),
+]
+Seconds = Annotated[float | None, typer.Option(metavar="S", help="Stop after this long.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a game setting, such as mode=classic."),
+]
+Record = Annotated[Path | None, typer.Option(metavar="FILE.mcap", help="Record the match.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one line of JSON.")]
+
+
+def checked_request(
+    game: str,
+    seats: tuple[str | None, str | None],
+    seed: int,
+    seconds: float | None,
+    assignments: list[str] | None,
+) -> Start:
+    """Refuse a mistake now, before any window opens or file is touched."""
+    from haptic_arcade.games.catalog import find_game
+    from haptic_arcade.games.options import plain_key, settings_from
+    from haptic_arcade.servo.messages import Start
+    from haptic_arcade.servo.seat_spec import parse_seat
+
+    if seconds is not None and not 0 < seconds <= MAX_SECONDS:
+        raise ArcadeError(f"--seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}.")
+    given = {}
+    for assignment in assignments or ():
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise ArcadeError(f"--set takes KEY=VALUE, and {assignment!r} has no '='.")
+        given[plain_key(key)] = value
+    settings = settings_from(find_game(game).settings_type, given)
+    specs = tuple(map(parse_seat, seats))
+    return Start(game, specs, seed, seconds, {key: getattr(settings, key) for key in given})

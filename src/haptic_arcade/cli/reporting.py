@@ -1,0 +1,78 @@
+"""What commands print. Results go to standard output, and everything else to standard error."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from haptic_arcade.servo.messages import Report
+from haptic_arcade.servo.records import Result
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_result(result: Result, *, as_json: bool) -> None:
+    if as_json:
+        fields = msgspec.to_builtins(result)
+        del fields["type"]
+        print(json.dumps(fields))
+        return
+    verdict = f"player {result.winner} wins" if result.winner else "no winner"
+    scores = "-".join(map(str, result.scores))
+    print(f"{result.game}: {scores}, {verdict}, after {result.seconds:.1f} s (seed {result.seed})")
+    if servo := result.servo:
+        print(
+            f"servo: {servo.rate_hz:.0f} Hz, 99% of ticks within {servo.late_us_p99:.0f} us, "
+            f"{servo.missed} missed"
+        )
+
+
+@contextlib.contextmanager
+def compile_progress() -> Iterator[Callable[[float], None]]:
+    """Give a function to call with the share done. Nothing shows unless it is called."""
+    with contextlib.ExitStack() as stack:
+        bars: list[tuple[Progress, TaskID]] = []
+
+        def update(share_done: float) -> None:
+            if not bars:
+                from rich.console import Console
+                from rich.progress import Progress
+
+                say("Compiling the physics. This happens only once.")
+                console = Console(stderr=True)
+                bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+                bars.append((stack.enter_context(bar), bar.add_task("", total=1.0)))
+            bar, task = bars[0]
+            bar.update(task, completed=share_done)
+
+        yield update
+
+
+@contextlib.contextmanager
+def recording_to(
+    path: Path | None, *, announce: bool = True
+) -> Iterator[Callable[[Report], None] | None]:
+    """Give a recorder if there is a path, and afterward say what it wrote."""
+    if path is None:
+        yield None
+        return
+    from haptic_arcade.servo.recording.writer import Recorder
+
+    recorder = Recorder(path)
+    try:
+        yield recorder
+    finally:
+        recorder.close()
+        if recorder.moved_aside:
+            say(f"The earlier {path} is now {recorder.moved_aside}")
+        for written in recorder.written if announce else ():
+            say(f"Recording: {written}")

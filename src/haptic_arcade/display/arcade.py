@@ -1,0 +1,299 @@
+"""The program in the window: menus around matches that the servo plays."""
+
+import random
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
+
+from msgspec import structs
+
+from haptic_arcade.display import pages
+from haptic_arcade.display.keymap import key_title
+from haptic_arcade.display.live_match import LiveMatch
+from haptic_arcade.display.menu import KEY_MOVES, PAD_MOVES, WIDTH, Menu
+from haptic_arcade.display.overlay import ACCENT, HOT, INK, SOFT, WARNING
+from haptic_arcade.display.preferences import Preferences, save_preferences
+from haptic_arcade.display.screen import Screen
+from haptic_arcade.display.sound import SoundMixer
+from haptic_arcade.display.speaker import speakers
+from haptic_arcade.display.window import Key
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.games.catalog import BUILT_IN
+from haptic_arcade.games.game import Event
+from haptic_arcade.games.scene import WHITE
+from haptic_arcade.servo import messages
+from haptic_arcade.servo.messages import Report, Start
+from haptic_arcade.servo.records import Frame, Header, Result
+from haptic_arcade.servo.seat_spec import SeatSpec, parse_seat
+from haptic_arcade.servo.session import Session
+
+HINT_S = 8.0
+_PAD_COMMANDS = {"start": "pause", "back": "help", "y": "view", "x": "scope"}
+# Shift, Control and Alt arrive twice: once by these names, and once by their side.
+_UNBINDABLE = ("shift", "control", "alt", "meta", "mouse", "wheel", "f11")
+
+
+def fresh_seed() -> int:
+    return random.randrange(1_000_000)
+
+
+class Arcade:
+    """With `first` it opens on that match, and with `once` it closes when that match ends."""
+
+    def __init__(
+        self,
+        screen: Screen,
+        session: Session,
+        preferences: Preferences,
+        first: Start | None = None,
+        *,
+        once: bool = False,
+    ) -> None:
+        self.menu = Menu()
+        self.preferences = preferences
+        self.pads: Sequence[messages.PadInfo] = ()
+        self.match: LiveMatch | None = None
+        self._screen, self._session, self._once = screen, session, once
+        self._sound = SoundMixer()
+        self._request = self._first = first
+        self._awaited = self._showing_off = self._in_play = self._quitting = False
+        self._compiled_share: float | None = None
+        self._key_taker: Callable[[str], None] | None = None
+        self._pointer = screen.window.pointer
+        self._looked: object = None
+        session.listeners.append(self._hear)
+        self._apply_preferences()
+        if first is None:
+            self.go_home()
+        else:
+            self._start(first)
+
+    def sounding(self) -> AbstractContextManager[None]:
+        return speakers(self._sound)
+
+    def run(self) -> None:
+        with self.sounding():
+            while self.step():
+                pass
+
+    def step(self) -> bool:
+        """Do one frame, and say whether to go on."""
+        with self._screen.frame() as elapsed_s:
+            for report in self._session.waiting_reports():
+                self._take(report)
+            self._read_window()
+            self._draw(elapsed_s)
+        return self._screen.window.is_open and not self._quitting
+
+    def play(self, game: str) -> None:
+        seats = tuple(map(parse_seat, self.preferences.seats))
+        settings = dict(self.preferences.games.get(game, {}))
+        self._start(Start(game, seats, fresh_seed(), None, settings, windowed=True))
+
+    def rematch(self) -> None:
+        if self._request is not None:
+            self._start(structs.replace(self._request, seed=fresh_seed()))
+
+    def resume(self) -> None:
+        self.menu.close_all()
+        self._session.send(messages.Pause(False))
+
+    def go_home(self) -> None:
+        self.menu.close_all()
+        self.menu.open(partial(pages.home, self))
+        self._show_off()
+
+    def quit(self) -> None:
+        self._quitting = True
+
+    def remember(self) -> None:
+        self._apply_preferences()
+        try:
+            save_preferences(self.preferences)
+        except ArcadeError as error:
+            self.menu.notice = str(error)
+
+    def try_pad(self, number: int) -> None:
+        self._session.send(messages.TryPad(number))
+
+    def await_key(self, take: Callable[[str], None]) -> None:
+        self._key_taker = take
+        self.menu.notice = "Press the new key, or Esc to keep the old one."
+
+    def _start(self, request: Start, *, showing_off: bool = False) -> None:
+        self._request, self._awaited, self._showing_off = request, True, showing_off
+        self._session.send(request)
+
+    def _show_off(self) -> None:
+        """Two bots play silently behind the menu."""
+        bots = (SeatSpec("bot", "hard"),) * 2
+        request = Start(random.choice(list(BUILT_IN)), bots, fresh_seed(), recorded=False)
+        self._start(request, showing_off=True)
+
+    def _apply_preferences(self) -> None:
+        self._sound.effects_volume = self.preferences.effects_volume
+        self._sound.motor_volume = self.preferences.motor_sound_volume
+        self._session.send(self.preferences.strengths)
+
+    def _hear(self, report: Report) -> None:
+        if isinstance(report, Header) or not self._showing_off:
+            self._sound.hear(report)
+
+    def _take(self, report: Report) -> None:
+        match report:
+            case messages.Compiling(share_done):
+                self._compiled_share = share_done
+            case messages.Found(pads):
+                self.pads, self._compiled_share = pads, None
+            case messages.PadPressed(button):
+                self._press_pad(button.removeprefix("stick_"))
+            case messages.Failed():
+                self._fail(report)
+            case Header() if self._request and report.seed == self._request.seed:
+                viewport, keys = self._screen.viewport, self.preferences.keys
+                self.match = LiveMatch(viewport, report, keys, self._session.send)
+                self._awaited, self._in_play, self._looked = False, not self._showing_off, None
+                if not self._showing_off:
+                    self.menu.close_all()
+            case _ if self.match is not None and not self._awaited:
+                self._follow(self.match, report)
+
+    def _follow(self, live: LiveMatch, report: Report) -> None:
+        match report:
+            case Frame():
+                live.frames.append(report)
+            case Event():
+                live.events.append(report)
+            case messages.Held():
+                live.held = report
+            case messages.Retuned(settings) if self._request is not None:
+                merged = self._request.settings | settings
+                self._request = structs.replace(self._request, settings=merged)
+                self.preferences.games.setdefault(live.header.game, {}).update(settings)
+                self.remember()
+            case Result() if self._showing_off:
+                self._show_off()
+            case Result():
+                live.result = report
+                self._quitting = self._once
+                self.menu.close_all()
+                self.menu.open(partial(pages.outcome, self, live.header, report))
+
+    def _fail(self, failure: messages.Failed) -> None:
+        # A match that was named on the command line fails there too.
+        named = self._first and self._request and self._first.seed == self._request.seed
+        if failure.fatal or named or self._showing_off:
+            raise ArcadeError(failure.reason)
+        if self._awaited and self.match is not None and not self._in_play:
+            self._show_off()  # it never began, so stay on the page that set it up
+        else:
+            self.go_home()
+        self.menu.notice = failure.reason
+
+    def _read_window(self) -> None:
+        window = self._screen.window
+        pointer = window.pointer
+        if pointer and pointer != self._pointer and self.menu.is_open and not self._key_taker:
+            self.menu.point(*self._screen.overlay.from_pixels(pointer), click=False)
+        self._pointer = pointer
+        for key in window.take_keys():
+            self._press_key(key)
+        live = None if self.menu.is_open else self.match
+        if live is not None:
+            live.controls.poll(window)
+        window.capture_pointer(live is not None and live.controls.mouse_player is not None)
+
+    def _press_key(self, key: Key) -> None:
+        live, fresh = self.match, key.pressed and not key.repeat
+        if self._key_taker is not None:
+            if fresh and not key.name.startswith(_UNBINDABLE):
+                self._finish_binding(None if key.name == "escape" else key.name)
+        elif key.name == "f11" and fresh:
+            self._screen.window.toggle_fullscreen()
+        elif self.menu.is_open and key.pressed:
+            move = KEY_MOVES.get(key.name)
+            if key.name == "mouse1" and self._pointer:
+                self.menu.point(*self._screen.overlay.from_pixels(self._pointer), click=True)
+            elif move and (fresh or move not in ("choose", "back")):
+                self.menu.move(move)
+            elif fresh and live and live.held.held and key.name == live.controls.keymap["pause"]:
+                self.resume()
+        elif live is not None:
+            live.controls.press(key)
+            keymap = live.controls.keymap
+            commands = {keymap[name]: name for name in ("view", "scope", "help", "pause")}
+            commands |= {"escape": "pause", "f1": "help"}
+            if fresh and key.name in commands:
+                self._command(live, commands[key.name])
+
+    def _finish_binding(self, key: str | None) -> None:
+        take, self._key_taker, self.menu.notice = self._key_taker, None, ""
+        if take is not None and key is not None:
+            take(key)
+            self.remember()
+
+    def _press_pad(self, button: str) -> None:
+        if self._key_taker is not None:
+            self._finish_binding(None)
+        elif self.menu.is_open:
+            if button in PAD_MOVES:
+                self.menu.move(PAD_MOVES[button])
+        elif self.match is not None and button in _PAD_COMMANDS:
+            self._command(self.match, _PAD_COMMANDS[button])
+
+    def _command(self, live: LiveMatch, command: str) -> None:
+        preferences = self.preferences
+        if command == "view":
+            preferences.view = live.view.camera_after(preferences.view).name
+            self.remember()
+        elif command == "scope":
+            preferences.scope = not preferences.scope
+            self.remember()
+        else:
+            self._session.send(messages.Pause(True))
+            page = pages.help_page if command == "help" else pages.paused
+            self.menu.open(partial(page, self, live.header, live.controls))
+
+    def _draw(self, elapsed_s: float) -> None:
+        overlay, live = self._screen.overlay, self.match
+        if live is None:
+            self._draw_loading()
+            return
+        view = live.view
+        camera = view.cameras[0] if self._showing_off else view.camera_named(self.preferences.view)
+        view.stage.aim(camera, WIDTH / overlay.width / 2 if self.menu.is_open else 0.0)
+        if camera != self._looked:
+            self._looked = camera
+            right, up = view.stage.screen_axes
+            self._sound.screen_right = right
+            self._session.send(messages.Look(right, up))
+        past = live.advance(elapsed_s)
+        if self.menu.is_open:
+            self.menu.draw(overlay)
+        elif past:
+            view.draw_readouts(overlay, past, scope=self.preferences.scope)
+            self._draw_advice(live)
+
+    def _draw_advice(self, live: LiveMatch) -> None:
+        overlay, keymap = self._screen.overlay, live.controls.keymap
+        if live.held.reason:
+            overlay.panel(0, overlay.height / 2 - 50, overlay.width, 100, INK, 0.9)
+            x, y = overlay.width / 2, overlay.height / 2 + 10
+            overlay.text(live.held.reason, x, y, 30, WARNING, align="center")
+        elif live.time_s < HINT_S:
+            names = ("help", "view", "scope")
+            hints = [f"{key_title(keymap[name])}  {name}" for name in names] + ["Esc  pause"]
+            overlay.text("\n".join(hints), 18, overlay.height - 80, 17, SOFT)
+
+    def _draw_loading(self) -> None:
+        overlay = self._screen.overlay
+        x, y = overlay.width / 2, overlay.height / 2
+        for drop, color in ((3, HOT), (0, WHITE)):
+            overlay.text(
+                "HAPTIC ARCADE", x + drop, y + drop, 52, color, align="center", heading=True
+            )
+        if self._compiled_share is not None:
+            note = "Compiling the physics. This happens only once."
+            overlay.text(note, x, y + 50, 18, SOFT, align="center")
+            overlay.panel(x - 200, y + 74, 400, 6, SOFT, 0.25)
+            overlay.panel(x - 200, y + 74, 400 * self._compiled_share, 6, ACCENT)

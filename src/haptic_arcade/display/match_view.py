@@ -1,0 +1,77 @@
+"""Shows a match at a moment of its time, whether it is live or replayed."""
+
+import bisect
+import math
+from collections.abc import Sequence
+
+from haptic_arcade.display.overlay import INK, SOFT, Overlay
+from haptic_arcade.display.scope import COLUMNS, Scope
+from haptic_arcade.display.stage import Stage
+from haptic_arcade.display.viewport import Viewport
+from haptic_arcade.games.game import Event
+from haptic_arcade.games.scene import Camera
+from haptic_arcade.servo.records import POSE_WIDTH, Frame, Header
+
+# Trails and the scope look this far back.
+HISTORY_FRAMES = COLUMNS + 8
+
+
+def _between(early: Frame, late: Frame, time_s: float) -> list[float]:
+    share = min(max((time_s - early.time_s) / ((late.time_s - early.time_s) or 1), 0.0), 1.0)
+    poses = list(early.poses)
+    for start in range(0, len(poses), POSE_WIDTH):
+        # A body that has just come or gone did not travel from where it was.
+        if early.poses[start + 7] and late.poses[start + 7]:
+            for index in range(start, start + 3):
+                poses[index] += share * (late.poses[index] - poses[index])
+    return poses
+
+
+class MatchView:
+    def __init__(self, viewport: Viewport, header: Header) -> None:
+        self.header = header
+        self.stage = Stage(viewport, header.scene)
+        people = [player for player, seat in enumerate(header.seats) if seat.source != "bot"]
+        viewer = people[0] if people else 0
+        cameras = header.scene.cameras
+        self.cameras = [camera for camera in cameras if camera.player in (viewer, None)] or [
+            cameras[0]
+        ]
+        self._scopes = [
+            Scope(player, seat, header.scene.player_colors[player])
+            for player, seat in enumerate(header.seats)
+        ]
+
+    def camera_named(self, name: str) -> Camera:
+        return next((camera for camera in self.cameras if camera.name == name), self.cameras[0])
+
+    def camera_after(self, name: str) -> Camera:
+        return self.cameras[(self.cameras.index(self.camera_named(name)) + 1) % len(self.cameras)]
+
+    def pose(self, time_s: float, frames: list[Frame], events: Sequence[Event]) -> list[Frame]:
+        """Pose the stage from frames around `time_s`, and return those up to it."""
+        count = max(bisect.bisect_right(frames, time_s, key=lambda frame: frame.time_s), 1)
+        past = frames[:count]
+        poses = _between(past[-1], frames[min(count, len(frames) - 1)], time_s)
+        self.stage.show(time_s, poses, past, events)
+        return past
+
+    def draw_readouts(self, overlay: Overlay, past: list[Frame], *, scope: bool) -> None:
+        header = self.header
+        for label in header.scene.labels:
+            if text := past[-1].readouts.get(label.readout):
+                x, y = (1 + label.at[0]) * overlay.width / 2, (1 - label.at[1]) * overlay.height / 2
+                size = 360 * label.size
+                # A hard shadow keeps it legible over anything.
+                for drop, color in ((math.ceil(size / 24), INK), (0, label.color)):
+                    overlay.text(
+                        text, x + drop, y + drop, size, color, align=label.align, heading=True
+                    )
+        for player, seat in enumerate(header.seats):
+            y = 30 + 24 * player
+            overlay.text(
+                f"P{player + 1}", 18, y, 16, header.scene.player_colors[player], heading=True
+            )
+            overlay.text(seat.name, 48, y, 16, SOFT)
+        for each in self._scopes if scope else ():
+            each.draw(overlay, past)

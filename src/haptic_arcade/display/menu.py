@@ -1,0 +1,158 @@
+"""A stack of menu pages that works by mouse, keys or pad."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from haptic_arcade.display.overlay import ACCENT, HOT, INK, SOFT, WARNING, Overlay
+from haptic_arcade.games.scene import WHITE
+
+WIDTH = 540
+MARGIN = 48
+ROW_HEIGHT = 42
+_VALUE_CENTRE = WIDTH - MARGIN - 104
+_VALUE_HALF = 104
+
+KEY_MOVES = {
+    "arrow_up": "up", "w": "up", "wheel_up": "up",
+    "arrow_down": "down", "s": "down", "wheel_down": "down", "tab": "down",
+    "arrow_left": "left", "a": "left", "arrow_right": "right", "d": "right",
+    "enter": "choose", "space": "choose", "escape": "back", "backspace": "back",
+}  # fmt: skip
+PAD_MOVES = {
+    "dpup": "up", "dpdown": "down", "dpleft": "left", "dpright": "right",
+    "a": "choose", "start": "choose", "b": "back",
+}  # fmt: skip
+
+
+@dataclass
+class Row:
+    title: str
+    choose: Callable[[], object] | None = None
+    value: str = ""
+    adjust: Callable[[int], None] | None = None
+
+
+@dataclass
+class Page:
+    title: str
+    rows: Sequence[Row]
+    subtitle: str = ""
+    footer: str = ""
+    note: tuple[str, str] | None = None
+    """A heading and its text, below the rows."""
+    table: Sequence[tuple[str, str]] = ()
+    """Lines to read above the rows, each with a lead-in that may be empty."""
+    on_back: Callable[[], object] | None = None
+    """What Back does on the bottom page of the stack."""
+
+
+@dataclass
+class _Open:
+    build: Callable[[], Page]
+    selected: int = 0
+    first_shown: int = 0
+    row_tops: dict[int, float] = field(default_factory=dict)
+
+
+class Menu:
+    """Pages are built afresh for each use, so they always show the present values."""
+
+    def __init__(self) -> None:
+        self.notice = ""
+        self._stack: list[_Open] = []
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._stack)
+
+    def open(self, build: Callable[[], Page]) -> None:
+        self._stack.append(_Open(build))
+        self.notice = ""
+
+    def close_all(self) -> None:
+        self._stack.clear()
+        self.notice = ""
+
+    def back(self) -> None:
+        self.notice = ""
+        if len(self._stack) > 1:
+            self._stack.pop()
+        elif on_back := self._stack[0].build().on_back:
+            on_back()
+
+    def move(self, move: str) -> None:
+        top = self._stack[-1]
+        rows = top.build().rows
+        row = rows[min(top.selected, len(rows) - 1)]
+        if move in ("up", "down"):
+            top.selected = (top.selected + (1 if move == "down" else -1)) % len(rows)
+        elif move == "back":
+            self.back()
+        elif move == "choose" and row.choose:
+            row.choose()
+        elif row.adjust:
+            row.adjust(-1 if move == "left" else 1)
+
+    def point(self, x: float, y: float, *, click: bool) -> None:
+        top = self._stack[-1]
+        for index, row_top in top.row_tops.items():
+            if x < WIDTH and row_top <= y < row_top + ROW_HEIGHT:
+                top.selected = index
+                if click:
+                    lower = _VALUE_CENTRE - _VALUE_HALF - 20 < x < _VALUE_CENTRE
+                    self.move("left" if lower and top.build().rows[index].adjust else "choose")
+                return
+
+    def draw(self, overlay: Overlay) -> None:
+        top = self._stack[-1]
+        page = top.build()
+        text_width = WIDTH - 2 * MARGIN
+        overlay.panel(0, 0, WIDTH, overlay.height, INK, 0.9)
+        overlay.panel(WIDTH, 0, 2, overlay.height, HOT, 0.8)
+        for drop, color in ((3, HOT), (0, WHITE)):
+            overlay.text(page.title.upper(), MARGIN + drop, 92 + drop, 52, color, heading=True)
+        y = 128.0
+        if page.subtitle:
+            y += overlay.text(page.subtitle, MARGIN, y, 18, SOFT, wrap=text_width)
+        for lead_in, line in page.table:
+            indent = 130 if lead_in else 0
+            overlay.text(lead_in, MARGIN, y, 17, ACCENT)
+            y += 9 + overlay.text(line, MARGIN + indent, y, 17, wrap=text_width - indent)
+        bottom = overlay.height - 76
+        self._draw_rows(overlay, top, page.rows, y + 4, bottom)
+        if page.note:
+            y += len(page.rows) * ROW_HEIGHT + 70
+            overlay.text(page.note[0].upper(), MARGIN, y, 16, HOT, heading=True)
+            overlay.text(page.note[1], MARGIN, y + 28, 18, SOFT, wrap=text_width)
+        color = WARNING if self.notice else SOFT
+        overlay.text(self.notice or page.footer, MARGIN, bottom + 26, 16, color, wrap=text_width)
+
+    def _draw_rows(
+        self, overlay: Overlay, top: _Open, rows: Sequence[Row], y: float, bottom: float
+    ) -> None:
+        room = max(int((bottom - y) / ROW_HEIGHT), 1)
+        top.selected = min(top.selected, len(rows) - 1)
+        top.first_shown = min(max(top.first_shown, top.selected - room + 1), top.selected)
+        if len(rows) > room:
+            share = room * ROW_HEIGHT / len(rows)
+            overlay.panel(WIDTH - 18, y + top.first_shown * share, 4, room * share, SOFT, 0.6)
+        top.row_tops.clear()
+        for index, row in list(enumerate(rows))[top.first_shown : top.first_shown + room]:
+            top.row_tops[index] = y
+            selected = index == top.selected
+            if selected:
+                overlay.panel(MARGIN - 18, y, WIDTH - 2 * MARGIN + 36, ROW_HEIGHT - 2, ACCENT, 0.16)
+                overlay.panel(MARGIN - 18, y, 4, ROW_HEIGHT - 2, ACCENT)
+            color = ACCENT if selected else WHITE
+            overlay.text(_clipped(row.title, 24 if row.value else 40), MARGIN, y + 27, 20, color)
+            if row.value:
+                value = _clipped(row.value, 22)
+                overlay.text(value, _VALUE_CENTRE, y + 27, 18, color, align="center")
+            for side, arrow in ((-1, "‹"), (1, "›")) if row.adjust else ():
+                x = _VALUE_CENTRE + side * _VALUE_HALF
+                overlay.text(arrow, x, y + 29, 28, color if selected else SOFT, align="center")
+            y += ROW_HEIGHT
+
+
+def _clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

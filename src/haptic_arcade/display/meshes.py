@@ -1,0 +1,141 @@
+"""Turns a scene's shapes into triangles.
+
+A mesh is an array with a row for each corner of each quad: position, normal, tint and detail.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from panda3d import core as panda
+
+from haptic_arcade.games.scene import Box, Lathe, Neon, Prop
+
+Mesh = NDArray[np.float32]
+
+POSITION, NORMAL, TINT, DETAIL = slice(0, 3), slice(3, 6), slice(6, 10), slice(10, 14)
+WIDTH = 14
+LATHE_SIDES = 28
+# A sharper bend in a profile is an edge, and is not smoothed over.
+CREASE_COSINE = math.cos(math.radians(50))
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
+
+
+def blank(quads: int) -> Mesh:
+    return np.zeros((quads, 4, WIDTH), np.float32)
+
+
+def square() -> Mesh:
+    mesh = blank(1)
+    mesh[0, :, :2] = _SQUARE
+    return mesh
+
+
+def _box(box: Box) -> Mesh:
+    mesh = blank(6)
+    for face in range(6):
+        axis, sign = face % 3, 1 if face < 3 else -1
+        mesh[face, :, axis] = mesh[face, :, 3 + axis] = sign
+        mesh[face, :, (axis + 1) % 3] = _SQUARE[:, 0] * sign
+        mesh[face, :, (axis + 2) % 3] = _SQUARE[:, 1]
+    mesh[..., POSITION] *= np.array(box.size_m) / 2
+    return mesh
+
+
+def _lathe(lathe: Lathe) -> Mesh:
+    profile = np.array(lathe.profile_m)
+    run = np.diff(profile, axis=0)
+    flat = run[:, ::-1] * (1, -1) / (np.hypot(*run.T)[:, None] + 1e-12)
+    smooth = (np.sum(flat[:-1] * flat[1:], axis=1) > CREASE_COSINE)[:, None]
+    lower, upper = flat.copy(), flat.copy()
+    lower[1:] += smooth * flat[:-1]
+    upper[:-1] += smooth * flat[1:]
+
+    angles = (np.arange(LATHE_SIDES)[:, None] + np.array((0, 1, 1, 0))) * math.tau / LATHE_SIDES
+    mesh = np.zeros((len(run), LATHE_SIDES, 4, WIDTH), np.float32)
+    for start, below, above in ((0, profile[:-1], profile[1:]), (3, lower, upper)):
+        corners = np.stack([below, below, above, above], axis=1)[:, None]
+        mesh[..., start] = corners[..., 0] * np.cos(angles)
+        mesh[..., start + 1] = corners[..., 0] * np.sin(angles)
+        mesh[..., start + 2] = corners[..., 1]
+    return mesh.reshape(-1, 4, WIDTH)
+
+
+def line_of_light(
+    points: NDArray[np.float64], width_m: float, halo_m: float | NDArray[np.float64]
+) -> Mesh:
+    """A level quad around each piece of a path, wide enough for its halo.
+
+    Neighbours are mitred, since light adds up wherever they would overlap.
+    """
+    run = np.diff(points[:, :2], axis=0)
+    length = np.hypot(*run.T)[:, None]
+    heading = np.where(length > 0, run, (1, 0)) / np.where(length > 0, length, 1)
+    angle = np.arctan2(heading[:, 1], heading[:, 0])
+    mitre = np.clip(np.tan(np.diff(angle, prepend=angle[-1], append=angle[0]) / 2), -1, 1)
+    beyond = _SQUARE[:, 1] * np.stack([mitre[:-1], -mitre[1:], -mitre[1:], mitre[:-1]], axis=1)
+    if math.dist(points[0], points[-1]) > 1e-9:
+        beyond[0, [0, 3]], beyond[-1, [1, 2]] = -1, 1  # room for the round ends
+    reach = np.broadcast_to(width_m / 2 + halo_m, len(run))[:, None]
+    along, across = _SQUARE[:, 0] * length / 2 + beyond * reach, _SQUARE[:, 1] * reach
+    mesh = blank(len(run))
+    mesh[..., POSITION] = ((points[:-1] + points[1:]) / 2)[:, None]
+    mesh[..., 0] += along * heading[:, :1] - across * heading[:, 1:]
+    mesh[..., 1] += along * heading[:, 1:] + across * heading[:, :1]
+    for column, value in enumerate((along, across, length / 2, width_m / 2)):
+        mesh[..., DETAIL.start + column] = value / reach
+    return mesh
+
+
+def mesh_of(prop: Prop, shape: Box | Lathe | Neon) -> Mesh:
+    if isinstance(shape, Neon):
+        points = np.array([(x, y, 0.0) for x, y in shape.path_m])
+        mesh = line_of_light(points, shape.width_m, shape.halo_m)
+        mesh[..., TINT] = (*prop.color, 1.0)
+    else:
+        mesh = _box(shape) if isinstance(shape, Box) else _lathe(shape)
+        mesh[..., TINT] = (*prop.color, prop.glow)
+        mesh[..., DETAIL.start] = 1 / prop.dot_pitch_m if prop.dot_pitch_m else 0.0
+    if prop.turn_deg:
+        cos, sin = math.cos(math.radians(prop.turn_deg)), math.sin(math.radians(prop.turn_deg))
+        turn = np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)], np.float32)
+        for part in (POSITION, NORMAL):
+            mesh[..., part] = mesh[..., part] @ turn
+    mesh[..., POSITION] += prop.at
+    return mesh
+
+
+@functools.cache
+def _vertex_format() -> panda.GeomVertexFormat:
+    columns = panda.GeomVertexArrayFormat()
+    kinds = panda.GeomEnums
+    columns.add_column("vertex", 3, kinds.NT_float32, kinds.C_point)
+    columns.add_column("normal", 3, kinds.NT_float32, kinds.C_normal)
+    columns.add_column("tint", 4, kinds.NT_float32, kinds.C_other)
+    columns.add_column("detail", 4, kinds.NT_float32, kinds.C_other)
+    return panda.GeomVertexFormat.register_format(columns)
+
+
+def node_of(mesh: Mesh) -> panda.NodePath[panda.GeomNode]:
+    vertices = panda.GeomVertexData("mesh", _vertex_format(), panda.GeomEnums.UH_dynamic)
+    vertices.modify_array_handle(0).set_data(mesh.tobytes())
+    triangles = panda.GeomTriangles(panda.GeomEnums.UH_static)
+    triangles.set_index_type(panda.GeomEnums.NT_uint32)
+    indices = 4 * np.arange(len(mesh))[:, None] + np.array((0, 1, 2, 0, 2, 3))
+    triangles.modify_vertices().modify_handle().set_data(indices.astype(np.uint32).tobytes())
+    geom = panda.Geom(vertices)
+    geom.add_primitive(triangles)
+    node = panda.GeomNode("mesh")
+    node.add_geom(geom)
+    # Scenes are small, so nothing is culled, and a changed mesh needs no new bounds.
+    node.set_bounds(panda.OmniBoundingVolume())
+    node.set_final(True)
+    return panda.NodePath(node)
+
+
+def replace_mesh(path: panda.NodePath[panda.GeomNode], mesh: Mesh) -> None:
+    """Give a node new corners. The count of quads must stay the same."""
+    path.node().modify_geom(0).modify_vertex_data().modify_array_handle(0).set_data(mesh.tobytes())

@@ -1,0 +1,127 @@
+"""Text and panels over the picture. Draw all of it each frame; only what changed is rebuilt.
+
+Coordinates run right and down from the top left. The screen is at least 1280 by 720 of them.
+"""
+
+from collections.abc import Callable, Hashable
+
+import numpy as np
+from numpy.typing import NDArray
+from panda3d import core as panda
+
+from haptic_arcade.display import meshes
+from haptic_arcade.display.effects import Node
+from haptic_arcade.display.fonts import text_node
+from haptic_arcade.display.shaders import shader
+from haptic_arcade.display.viewport import flat_camera
+from haptic_arcade.display.window import SIZE, Window
+from haptic_arcade.games.scene import WHITE, Color
+
+INK: Color = (0.03, 0.02, 0.09)
+SOFT: Color = (0.68, 0.65, 0.88)
+ACCENT: Color = (0.1, 0.9, 1.0)
+HOT: Color = (1.0, 0.25, 0.7)
+WARNING: Color = (1.0, 0.85, 0.3)
+
+
+class Overlay:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        screen = panda.NodePath(panda.PandaNode("overlay"))
+        screen.set_transparency(panda.TransparencyAttrib.M_alpha)
+        region = window.output.make_display_region()
+        region.set_sort(10)
+        region.set_camera(flat_camera(screen))
+        self._pixels = screen.attach_new_node("pixels")
+        self._pixels.set_pos(-1, 0, 1)
+        self._pixels.set_shader(shader("flat"))
+        self._unit_panel = meshes.square()
+        self._unit_panel[0, :, meshes.POSITION] = ((0, 0, 0), (1, 0, 0), (1, 0, -1), (0, 0, -1))
+        self._last: dict[Hashable, Node] = {}
+        self._drawn: dict[Hashable, Node] = {}
+        self.width, self.height = map(float, SIZE)
+        self._scale = 1.0
+
+    def begin(self) -> None:
+        width, height = self._window.size
+        self._scale = min(width / SIZE[0], height / SIZE[1])
+        self.width, self.height = width / self._scale, height / self._scale
+        self._pixels.set_scale(2 / width, 1, 2 / height)
+
+    def end(self) -> None:
+        for node in self._last.values():
+            node.remove_node()
+        self._last, self._drawn = self._drawn, {}
+
+    def from_pixels(self, pixel: tuple[float, float]) -> tuple[float, float]:
+        return pixel[0] / self._scale, pixel[1] / self._scale
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float = 22,
+        color: Color = WHITE,
+        *,
+        align: str = "left",
+        heading: bool = False,
+        wrap: float = 0.0,
+    ) -> float:
+        """`y` is the first baseline. Return the height that it took."""
+        pixels = min(max(round(size * self._scale), 4), 500)
+
+        def make() -> Node:
+            node = text_node(text, pixels, heading=heading, align=align, wrap_em=wrap / size)
+            node.set_tag("lines", str(_line_count(node)))
+            node.set_scale(pixels)
+            return node
+
+        node = self._node(("text", text, pixels, align, heading, wrap, x, y), make)
+        self._place(node, x, y, color, 1.0)
+        return 1.2 * size * int(node.get_tag("lines"))
+
+    def panel(
+        self, x: float, y: float, width: float, height: float, color: Color, alpha: float = 1.0
+    ) -> None:
+        node = self._node(("panel", len(self._drawn)), lambda: meshes.node_of(self._unit_panel))
+        node.set_scale(max(round(width * self._scale), 1), 1, max(round(height * self._scale), 1))
+        self._place(node, x, y, color, alpha)
+
+    def bars(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        tops: NDArray[np.float64],
+        bottoms: NDArray[np.float64],
+        color: Color,
+    ) -> None:
+        """Columns side by side across `width`, each from its top to its bottom below `y`."""
+        count = len(tops)
+        mesh = meshes.blank(count)
+        mesh[..., 0] = (np.arange(count)[:, None] + np.array((0, 1, 1, 0))) * width / count
+        mesh[:, :2, 2], mesh[:, 2:, 2] = -tops[:, None], -bottoms[:, None]
+        node = self._node(("bars", count, x, y, color), lambda: meshes.node_of(mesh))
+        meshes.replace_mesh(node, mesh)
+        node.set_scale(self._scale)
+        self._place(node, x, y, color, 1.0)
+
+    def _node(self, key: Hashable, make: Callable[[], Node]) -> Node:
+        node = self._drawn.get(key) or self._last.pop(key, None)
+        if node is None:
+            node = make()
+            node.reparent_to(self._pixels)
+        self._drawn[key] = node
+        return node
+
+    def _place(self, node: Node, x: float, y: float, color: Color, alpha: float) -> None:
+        # The quarter keeps centred text, which may sit on a half pixel, clear of texel edges.
+        node.set_pos(round(x * self._scale) + 0.25, 0, -round(y * self._scale))
+        node.set_color_scale(*color, alpha)
+        node.set_bin("fixed", len(self._drawn))
+
+
+def _line_count(text: Node) -> int:
+    bounds = text.get_tight_bounds()
+    return 1 if bounds is None else 1 + max(round(-bounds[0].z / 1.17 - 0.1), 0)

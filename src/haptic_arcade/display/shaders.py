@@ -1,0 +1,159 @@
+"""The few shaders there are. They stay small, because a CPU may have to run them."""
+
+import functools
+
+from panda3d import core as panda
+
+_PREAMBLE = "#version 150\n"
+_MATRIX = "uniform mat4 p3d_ModelViewProjectionMatrix;\nin vec4 p3d_Vertex;\n"
+
+_SOLID = (
+    """
+    uniform mat4 p3d_ModelMatrix;
+    uniform mat4 to_shadow;
+    uniform vec3 eye;
+    in vec3 p3d_Normal;
+    in vec4 tint;
+    in vec4 detail;
+    out vec4 color;
+    out vec3 normal;
+    out vec3 shadow_at;
+    out vec3 sight;
+    out vec3 dots;
+    void main() {
+        gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
+        vec3 world = (p3d_ModelMatrix * p3d_Vertex).xyz;
+        normal = mat3(p3d_ModelMatrix) * p3d_Normal;
+        // Looking a little way off the surface keeps it from shadowing itself.
+        shadow_at = (to_shadow * vec4(world + 0.004 * normalize(normal), 1.0)).xyz;
+        sight = eye - world;
+        color = tint;
+        dots = vec3(p3d_Vertex.xy * detail.x, sign(detail.x));
+    }
+    """,
+    """
+    uniform sampler2DShadow shadows;
+    uniform vec3 toward_lamp;
+    in vec4 color;
+    in vec3 normal;
+    in vec3 shadow_at;
+    in vec3 sight;
+    in vec3 dots;
+    out vec4 pixel;
+    void main() {
+        vec3 n = normalize(normal);
+        vec3 view = normalize(sight);
+        float lit = texture(shadows, shadow_at);
+        float gloss = max(dot(reflect(-toward_lamp, n), view), 0.0);
+        gloss *= gloss; gloss *= gloss; gloss *= gloss;
+        float light = 0.3 + 0.12 * n.z + 0.72 * max(dot(n, toward_lamp), 0.0) * lit;
+        vec3 shade = color.rgb * mix(light, 1.0, color.a) + vec3(0.2, 0.18, 0.3) * gloss * lit;
+        vec2 cell = fract(dots.xy) - 0.5;
+        shade *= 1.0 + 0.7 * dots.z * clamp(1.0 - 130.0 * dot(cell, cell), 0.0, 1.0);
+        pixel = vec4(shade, 1.0);
+    }
+    """,
+)
+
+_DEPTH = (
+    "void main() { gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex; }",
+    "void main() {}",
+)
+
+# Each piece of a line is a quad that measures its distance from that piece, so it is smooth at
+# any size. `detail` is the place along and across, and half the length, in halos, then the core.
+_NEON = (
+    """
+    uniform mat4 p3d_ModelMatrix;
+    in vec4 tint;
+    in vec4 detail;
+    out vec4 color;
+    out vec4 place;
+    out vec2 ground;
+    void main() {
+        gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
+        color = tint;
+        place = detail;
+        ground = (p3d_ModelMatrix * p3d_Vertex).xy;
+    }
+    """,
+    """
+    uniform float haze;
+    in vec4 color;
+    in vec4 place;
+    in vec2 ground;
+    out vec4 pixel;
+    void main() {
+        float away = length(vec2(max(abs(place.x) - place.z, 0.0), place.y));
+        float core = clamp((place.w - away) / fwidth(place.y) + 0.5, 0.0, 1.0) * color.a;
+        float halo = max(1.0 - away, 0.0);
+        vec3 white_hot = color.rgb + 0.25 * color.b * color.b;
+        vec3 shade = mix(color.rgb * 0.7 * halo * halo, white_hot, core);
+        pixel = vec4(shade * clamp(1.25 - haze * dot(ground, ground), 0.0, 1.0), 1.0);
+    }
+    """,
+)
+
+_FLASH = (
+    """
+    out vec2 place;
+    void main() {
+        gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
+        place = p3d_Vertex.xy;
+    }
+    """,
+    """
+    uniform vec4 p3d_ColorScale;
+    in vec2 place;
+    out vec4 pixel;
+    void main() {
+        float away = length(place);
+        float ring = max(1.0 - 9.0 * abs(away - 0.88), 0.0);
+        float burst = max(1.0 - away, 0.0);
+        pixel = vec4(p3d_ColorScale.rgb * (ring * ring + burst * burst * 1.3), 1.0);
+    }
+    """,
+)
+
+_TEXTURED = """
+    in vec2 p3d_MultiTexCoord0;
+    out vec2 place;
+    void main() {
+        gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
+        place = p3d_MultiTexCoord0;
+    }
+    """
+_SAMPLING = """
+    uniform sampler2D p3d_Texture0;
+    uniform vec4 p3d_ColorScale;
+    in vec2 place;
+    out vec4 pixel;
+    """
+_TEXT = (
+    _TEXTURED,
+    _SAMPLING
+    + "void main() { pixel = p3d_ColorScale * vec4(1, 1, 1, texture(p3d_Texture0, place).a); }",
+)
+_PICTURE = (_TEXTURED, _SAMPLING + "void main() { pixel = texture(p3d_Texture0, place); }")
+_FLAT = (
+    _DEPTH[0],
+    "uniform vec4 p3d_ColorScale; out vec4 pixel; void main() { pixel = p3d_ColorScale; }",
+)
+
+_SOURCES = {
+    "solid": _SOLID,
+    "depth": _DEPTH,
+    "neon": _NEON,
+    "flash": _FLASH,
+    "text": _TEXT,
+    "picture": _PICTURE,
+    "flat": _FLAT,
+}
+
+
+@functools.cache
+def shader(name: str) -> panda.Shader:
+    vertex, fragment = _SOURCES[name]
+    return panda.Shader.make(
+        panda.Shader.SL_GLSL, _PREAMBLE + _MATRIX + vertex, _PREAMBLE + fragment
+    )

@@ -1,0 +1,122 @@
+"""Mixes a match's sound to samples, so that every outlet gets the same signal."""
+
+import functools
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from haptic_arcade.games.game import Event
+from haptic_arcade.games.scene import Tone
+from haptic_arcade.physics import Vec3
+from haptic_arcade.servo.records import Frame, Header
+
+Samples = NDArray[np.float32]
+
+SAMPLE_HZ = 48_000
+MAX_VOICES = 24
+ATTACK_S = 0.001
+# The heavy motor hums low on the left, and the light one an octave up on the right.
+MOTOR_HZ = (110, 220)
+MOTOR_GAIN = 0.22
+# Without fresh levels the hum stops, as a motor would.
+MOTOR_EXPIRY_S = 0.1
+
+
+def _synthesise(tone: Tone) -> NDArray[np.float64]:
+    time_s = np.arange(round(tone.seconds * SAMPLE_HZ)) / SAMPLE_HZ
+    progress = time_s / tone.seconds
+    hz = tone.hz * ((tone.end_hz or tone.hz) / tone.hz) ** progress
+    cycles = np.cumsum(hz) / SAMPLE_HZ
+    if tone.wave == "noise":
+        steps = np.random.default_rng(0).uniform(-1, 1, int(2 * cycles[-1]) + 2)
+        wave = np.interp(2 * cycles, np.arange(len(steps)), steps)
+    else:
+        wave = np.sin(2 * np.pi * cycles)
+        if tone.wave == "square":
+            wave = np.tanh(3 * wave)  # rounded, so that it does not alias
+    envelope = np.minimum(time_s / ATTACK_S, 1) * np.exp(-3 * progress) * (1 - progress)
+    return np.concatenate([np.zeros(round(tone.delay_s * SAMPLE_HZ)), tone.level * envelope * wave])
+
+
+@functools.lru_cache(maxsize=64)
+def _sound_of(tones: tuple[Tone, ...]) -> Samples:
+    layers = [_synthesise(tone) for tone in tones]
+    total = np.zeros(max(map(len, layers)), np.float32)
+    for layer in layers:
+        total[: len(layer)] += layer
+    return total
+
+
+@dataclass(eq=False)
+class _Voice:
+    tones: tuple[Tone, ...]
+    gains: tuple[float, float]
+    played: int = 0
+
+
+class SoundMixer:
+    """One thread may call `hear` while another calls `render`."""
+
+    def __init__(self) -> None:
+        self.effects_volume = 1.0
+        self.motor_volume = 1.0
+        self.screen_right: Vec3 = (1.0, 0.0, 0.0)
+        self._header: Header | None = None
+        self._listeners: list[int] = []
+        self._arriving: deque[_Voice] = deque(maxlen=MAX_VOICES)
+        self._voices: list[_Voice] = []
+        self._motor_targets = self._motor_levels = (0.0, 0.0)
+        self._motors_expire_at = 0
+        self._rendered = 0
+
+    def hear(self, record: object) -> None:
+        if isinstance(record, Header):
+            self._header = record
+            self._listeners = [
+                player
+                for player, seat in enumerate(record.seats)
+                if seat.source != "bot" and not seat.feels_vibration
+            ]
+        elif isinstance(record, Event) and self._header is not None:
+            self._play(record, self._header)
+        elif isinstance(record, Frame):
+            levels = [record.seats[player].motors for player in self._listeners] or [(0.0, 0.0)]
+            self._motor_targets = max(left for left, _ in levels), max(right for _, right in levels)
+            self._motors_expire_at = self._rendered + round(MOTOR_EXPIRY_S * SAMPLE_HZ)
+
+    def render(self, count: int) -> Samples:
+        """The next `count` samples, as rows of left and right."""
+        block = np.zeros((count, 2), np.float32)
+        while self._arriving:
+            self._voices.append(self._arriving.popleft())
+        playing = []
+        for voice in self._voices[-MAX_VOICES:]:
+            part = _sound_of(voice.tones)[voice.played : voice.played + count]
+            block[: len(part)] += np.outer(part * self.effects_volume, voice.gains)
+            voice.played += count
+            if len(part) == count:
+                playing.append(voice)
+        self._voices = playing
+
+        targets = self._motor_targets if self._rendered < self._motors_expire_at else (0.0, 0.0)
+        if any(targets) or any(self._motor_levels):
+            time_s = (self._rendered % SAMPLE_HZ + np.arange(count)) / SAMPLE_HZ
+            hum = np.sin(2 * np.pi * np.outer(time_s, MOTOR_HZ))
+            levels = np.linspace(self._motor_levels, targets, count)  # a step would click
+            block += MOTOR_GAIN * self.motor_volume * levels * hum
+            self._motor_levels = targets
+        self._rendered += count
+        return np.tanh(block, out=block)
+
+    def _play(self, event: Event, header: Header) -> None:
+        reaction = header.scene.reactions.get(event.name)
+        if reaction is None or not reaction.sound:
+            return
+        across_m = sum(a * b for a, b in zip(event.at, self.screen_right, strict=True))
+        pan = min(max(1.7 * across_m / header.scene.radius_m, -0.9), 0.9)
+        angle = (1 + pan) * math.pi / 4  # constant power
+        gains = (event.strength * math.cos(angle), event.strength * math.sin(angle))
+        self._arriving.append(_Voice(reaction.sound, gains))

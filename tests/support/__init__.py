@@ -1,0 +1,1 @@
+"""Real parts that tests and benchmarks set up for themselves."""
