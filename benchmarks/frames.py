@@ -1,8 +1,10 @@
 """Frames a second at 1280x720 on Xvfb, with the 4 kHz servo and the sound running."""
 
-import os
 import statistics
 import time
+from itertools import pairwise
+
+from panda3d.core import ExecutionEnvironment
 
 from benchmarks import Target, screen
 from haptic_arcade.display.arcade import Arcade
@@ -27,7 +29,7 @@ def frame_times(arcade, seconds):
     while times[-1] - times[0] < seconds:
         arcade.step()
         times.append(time.perf_counter())
-    return [late - early for early, late in zip(times, times[1:], strict=False)]
+    return [late - early for early, late in pairwise(times)]
 
 
 def measure(display, name, preferences):
@@ -53,7 +55,7 @@ def measure(display, name, preferences):
 
 def run(_folder):
     with screen() as server:
-        os.environ["DISPLAY"] = server.display
+        ExecutionEnvironment.set_environment_variable("DISPLAY", server.display)
         display = Screen()
         figures = {name: measure(display, name, preferences) for name, preferences in CASES.items()}
         renderer = display.window.output.get_gsg().get_driver_renderer()

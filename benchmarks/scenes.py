@@ -64,8 +64,8 @@ def with_pymunk(count):
     space = pymunk.Space()
     space.collision_slop = 1e-4
     shapes = []
-    for (x, y), (nx, ny) in WALLS:
-        x, y = x - 0.1 * nx, y - 0.1 * ny
+    for at, (nx, ny) in WALLS:
+        x, y = at[0] - 0.1 * nx, at[1] - 0.1 * ny
         shapes.append(pymunk.Segment(space.static_body, (x - ny, y - nx), (x + ny, y + nx), 0.1))
     bodies = []
     for at, velocity, radius, mass in discs(count):

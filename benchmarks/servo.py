@@ -10,12 +10,12 @@ import sys
 import time
 from collections import defaultdict
 
+from benchmarks import Target, last_json, scenes, screen
 from support import rig
 
-from benchmarks import Target, last_json, scenes, screen
-
-ROUNDS = 5
-SECONDS = "4"
+# Lateness on a shared machine swings from one second to the next, so rounds are short and many.
+ROUNDS = 15
+SECONDS = "2.5"
 PLAY = [*rig.COMMAND, "play", "air-hockey", "--seed", "1", "--json", "--seconds", SECONDS]
 VIRTUAL = [*PLAY, "--p1", "virtual:hapkit:bot:hard"]
 EMPTY = [sys.executable, "-m", "benchmarks.empty_loop"]
@@ -43,7 +43,7 @@ def one_round(folder, server):
         yield "window_empty_loop", last_json([*EMPTY, "paced", SECONDS])
         window.terminate()
     with drawing(VIRTUAL, server) as window:
-        time.sleep(1)
+        time.sleep(0.5)
         window.send_signal(signal.SIGSTOP)
         time.sleep(1)
         window.send_signal(signal.SIGCONT)

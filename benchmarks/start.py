@@ -7,9 +7,9 @@ import sys
 import time
 
 import psutil
-from support import rig
 
 from benchmarks import Target, last_json, screen
+from support import rig
 
 ROUNDS = 9
 PLAY = [*rig.COMMAND, "play", "air-hockey", "--p1", "mouse"]
@@ -26,7 +26,7 @@ import json, psutil
 from haptic_arcade.servo.match import Match
 from haptic_arcade.servo.messages import Start
 import gc, msgspec
-match = Match(Start("air-hockey", settings={"first_to": 0}), msgspec.msgpack.encode)
+match = Match(Start("air-hockey", seconds=4000, settings={"first_to": 0}), msgspec.msgpack.encode)
 gc.disable()
 sizes = []
 for minutes in (5, 60):

@@ -1,36 +1,29 @@
 """The haptic-arcade command."""
 
+import contextlib
+import os
 import signal
 import sys
 
-import typer
-
-from haptic_arcade.cli import devices, play, replay, sim
 from haptic_arcade.errors import ArcadeError
-
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command("play")(play.play)
-app.command("sim")(sim.sim)
-app.command("replay")(replay.replay)
-app.command("devices")(devices.devices)
-
-
-@app.callback(invoke_without_command=True)
-def _open_menu(context: typer.Context) -> None:
-    """Games that you feel, on whatever you hold. With no command, this opens the menu."""
-    if context.invoked_subcommand is None:
-        play.open_menu()
+from haptic_arcade.servo.spawn import spawned_servo
 
 
 def main() -> None:
     # A polite kill unwinds as Ctrl-C does, so that a recording is closed properly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Nothing here does linear algebra, and a pool of threads for it would slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = [word for word in sys.argv[1:] if word != "--"]
+    plays = arguments[:1] in ([], ["play"]) and not {"-h", "--help"} & set(arguments)
     try:
-        app(prog_name="haptic-arcade")
+        # The servo takes the longest to load, so it starts before the options are even read.
+        with spawned_servo() if plays else contextlib.nullcontext() as child:
+            from haptic_arcade.cli.app import app
+
+            app(prog_name="haptic-arcade", obj=child)
     except ArcadeError as error:
         print(error, file=sys.stderr)
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)

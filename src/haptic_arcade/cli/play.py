@@ -11,7 +11,7 @@ import typer
 
 from haptic_arcade.cli import match_options as options
 from haptic_arcade.errors import NoScreenError
-from haptic_arcade.servo.spawn import Child, spawned_servo
+from haptic_arcade.servo.spawn import Child
 
 if TYPE_CHECKING:
     from haptic_arcade.servo.messages import Start
@@ -21,6 +21,7 @@ Headless = Annotated[bool, typer.Option("--headless", help="Run in real time wit
 
 
 def play(
+    context: typer.Context,
     game: options.Game,
     p1: options.Player1 = None,
     p2: options.Player2 = None,
@@ -32,26 +33,24 @@ def play(
     headless: Headless = False,
 ) -> None:
     """Play a game. With no seat named, the best device present plays a medium bot."""
+    from haptic_arcade.cli.reporting import print_result
+
     seed = int.from_bytes(os.urandom(2)) if seed is None else seed
-    # The servo is started first, since it takes the longest to load.
-    with spawned_servo() as child:
-        from haptic_arcade.cli.reporting import print_result
+    request = options.checked_request(game, (p1, p2), seed, seconds, settings)
+    result: Result | None
+    if headless:
+        from haptic_arcade.cli.headless import play_headless
 
-        request = options.checked_request(game, (p1, p2), seed, seconds, settings)
-        result: Result | None
-        if headless:
-            from haptic_arcade.cli.headless import play_headless
-
-            result = play_headless(child, request, record)
-        else:
-            result = _play_in_window(child, request, record, once=as_json or seconds is not None)
+        result = play_headless(context.obj, request, record)
+    else:
+        once = as_json or seconds is not None
+        result = _play_in_window(context.obj, request, record, once=once)
     if result is not None:
         print_result(result, as_json=as_json)
 
 
-def open_menu() -> None:
-    with spawned_servo() as child:
-        _play_in_window(child, None, None, once=False)
+def open_menu(child: Child) -> None:
+    _play_in_window(child, None, None, once=False)
 
 
 def _play_in_window(

@@ -72,9 +72,13 @@ class Arcade:
         return speakers(self._sound)
 
     def run(self) -> None:
+        # Sound can wait for the first picture; loading it sooner would slow the servo's start.
+        going = True
+        while going and self.match is None:
+            going = self.step()
         with self.sounding():
-            while self.step():
-                pass
+            while going:
+                going = self.step()
 
     def step(self) -> bool:
         """Do one frame, and say whether to go on."""

@@ -77,8 +77,7 @@ class Flashes:
                 node.set_scale(max(reaction.flash_m * size, 1e-3))
                 color = WHITE if event.player is None else scene.player_colors[event.player % 2]
                 brightness = (0.5 + 0.5 * event.strength) * (1 - age)
-                node.set_color_scale(
-                    panda.LColor(panda.LVector3(*color) + (0.2, 0.2, 0.2), 1.0) * brightness
-                )
+                red, green, blue = (brightness * (0.2 + part) for part in color)
+                node.set_color_scale(red, green, blue, 1.0)
         for node in spare:
             node.hide()

@@ -112,6 +112,11 @@ class Game(ABC, Generic[Settings]):
     @abstractmethod
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot: ...
 
+    @property
+    def endless(self) -> bool:
+        """With these settings, no result can end it."""
+        return False
+
     def on_tick(self) -> None:
         return
 

@@ -130,6 +130,11 @@ class ReportState(Layout):
     speed: float
 
 
+class BoundingBall(Layout):
+    centre: Vector
+    radius: float
+
+
 class WorldState(Layout):
     steps: int
     report_count: int
@@ -140,10 +145,12 @@ class WorldState(Layout):
     near_count: int
     contact_count: int
     slack: float  # how much closer two bodies may come before the near pairs are listed again
+    fastest: float  # the speed of the fastest point in the last step
     gravity: Vector
     hands: Annotated[list[HandState], Length(MAX_HANDS)]
     movers: Annotated[list[int], Length(MAX_BODIES, ctypes.c_uint8)]
     bodies: Annotated[list[BodyState], Length(MAX_BODIES)]
+    bounds: Annotated[list[BoundingBall], Length(MAX_BODIES)]
     near: Annotated[list[int], Length(2 * MAX_PAIRS, ctypes.c_uint8)]
     touching: Annotated[list[int], Length(MAX_BODIES * MAX_BODIES, ctypes.c_uint8)]
     contacts: Annotated[list[ContactState], Length(MAX_CONTACTS)]

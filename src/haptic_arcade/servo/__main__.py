@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import importlib
 import os
 import signal
 import sys
@@ -38,6 +39,8 @@ def main() -> None:
         with contextlib.suppress(LinkClosedError):
             link.flush()
 
+    # Importing SDL is mostly waiting for the system's library search, so it overlaps the rest.
+    threading.Thread(target=importlib.import_module, args=("haptic_arcade.devices.sdl",)).start()
     load_compiled_code(report_progress)
     from haptic_arcade.devices.pads import Pads  # noqa: PLC0415
     from haptic_arcade.servo.loop import Servo  # noqa: PLC0415 - compiled above, with progress

@@ -53,6 +53,8 @@ class Match:
             request.seed,
             [able.sensed_axes for able in abilities],
         )
+        if pads is None and game.endless and request.seconds is None:
+            raise ArcadeError("This match is endless. Give --seconds to say when to stop.")
         self.seats = [
             Seat(
                 spec,

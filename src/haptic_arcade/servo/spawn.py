@@ -29,8 +29,6 @@ def _spawn() -> Child:
     """Its standard input stays open and idle, which is how it learns that we have died."""
     ours, theirs = socket.socketpair()
     command = [sys.executable, "-P", "-m", "haptic_arcade.servo"]
-    # It does no linear algebra, and a pool of threads would slow its start.
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     # A group of its own keeps Ctrl-C and Ctrl-Z from halting it with a motor on.
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP
@@ -38,7 +36,6 @@ def _spawn() -> Child:
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=environment,
             creationflags=flags,
         )
         assert process.stdin is not None
@@ -52,7 +49,6 @@ def _spawn() -> Child:
         process = subprocess.Popen(
             [*command, str(theirs.fileno())],
             stdin=subprocess.PIPE,
-            env=environment,
             pass_fds=[theirs.fileno()],
             process_group=0,
         )

@@ -72,6 +72,10 @@ class AirHockey(Game[HockeySettings]):
         self._show_score()
         self._stop_play("GET READY", server=self.random.randrange(2))
 
+    @property
+    def endless(self) -> bool:
+        return self.settings.first_to == 0
+
     def scene(self) -> Scene:
         return hockey_scene(self.rink, self.power_ups.tokens if self.power_ups else {})
 

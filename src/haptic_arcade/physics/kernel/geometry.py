@@ -32,6 +32,7 @@ from haptic_arcade.physics.state import (
 REACH_M = 2 * MAX_SPEED_M_S * STEP_S
 # Wider slack lists the near pairs less often, but lists more of them.
 SLACK_M = 0.04
+LOOSE_MARGIN_M = 0.001
 
 
 @compiled
@@ -114,13 +115,28 @@ def can_meet(first: BodyState, second: BodyState) -> bool:
 @compiled
 def list_near_pairs(world: WorldState) -> None:
     """List the pairs that could come within reach before the slack is used up."""
+    # Bounding balls, packed together, rule out most pairs at a fraction of the cost. A body that
+    # was touching has none, since its pair stays listed until their parting has been reported.
+    for index in range(world.body_count):
+        body, bound = world.bodies[index], world.bounds[index]
+        store(bound.centre, load(body.position))
+        size = (body.radius + length(load(body.half_size))) * body.scale
+        bound.radius = math.inf if body.shape == PLANE else size + (REACH_M + SLACK_M) / 2
+    for index in range(world.contact_count):
+        contact = world.contacts[index]
+        if world.touching[contact.first * MAX_BODIES + contact.second]:
+            world.bounds[contact.first].radius = math.inf
+
     count = 0
     for low in range(world.body_count):
+        centre, radius = load(world.bounds[low].centre), world.bounds[low].radius
         for high in range(low + 1, world.body_count):
+            apart = subtract(load(world.bounds[high].centre), centre)
+            if dot(apart, apart) > (radius + world.bounds[high].radius) ** 2:
+                continue
             in_order = world.bodies[low].shape <= world.bodies[high].shape
             one, other = (low, high) if in_order else (high, low)
             first, second = world.bodies[one], world.bodies[other]
-            # A pair that was touching stays listed until its parting has been reported.
             if world.touching[one * MAX_BODIES + other] or (
                 can_meet(first, second) and separation(first, second)[0] < REACH_M + SLACK_M
             ):
@@ -140,7 +156,12 @@ def find_contacts(world: WorldState) -> None:
         gap, normal = separation(first, second)
         if not can_meet(first, second):
             gap = math.inf
-        if gap > REACH_M and not world.touching[one * MAX_BODIES + other]:
+        closing = dot(subtract(load(second.velocity), load(first.velocity)), normal)
+        reach = REACH_M
+        if first.inverse_mass * second.inverse_mass > 0.0:
+            # Crowds are mostly loose pairs. These need only allow for a knock from a third body.
+            reach = min(LOOSE_MARGIN_M + (max(closing, 0.0) + 4 * world.fastest) * STEP_S, reach)
+        if gap > reach and not world.touching[one * MAX_BODIES + other]:
             continue
         if count == MAX_CONTACTS:
             world.fault = OVERCROWDED
@@ -149,7 +170,7 @@ def find_contacts(world: WorldState) -> None:
         count += 1
         contact.first, contact.second, contact.gap = one, other, gap
         store(contact.normal, normal)
-        contact.speed = dot(subtract(load(second.velocity), load(first.velocity)), normal)
+        contact.speed = closing
         contact.give = contact.impulse = contact.hand_depth = 0.0
         contact.bounced = False
     world.contact_count = count

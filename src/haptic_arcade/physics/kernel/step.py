@@ -150,7 +150,8 @@ def _step_once(world: WorldState) -> None:
         if body.enabled:
             fastest_squared = max(fastest_squared, _move(body))
             checksum += body.position.x + body.position.y + body.position.z
-    world.slack -= 2 * math.sqrt(fastest_squared) * STEP_S
+    world.fastest = math.sqrt(fastest_squared)
+    world.slack -= 2 * world.fastest * STEP_S
     if not math.isfinite(checksum):
         world.fault = NOT_FINITE
     world.steps += 1

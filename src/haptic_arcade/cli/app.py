@@ -1,0 +1,22 @@
+"""The commands, gathered into one program."""
+
+import typer
+
+from haptic_arcade.cli import devices, play, replay, sim
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("play")(play.play)
+app.command("sim")(sim.sim)
+app.command("replay")(replay.replay)
+app.command("devices")(devices.devices)
+
+
+@app.callback(invoke_without_command=True)
+def _open_menu(context: typer.Context) -> None:
+    """Games that you feel, on whatever you hold. With no command, this opens the menu."""
+    if context.invoked_subcommand is None:
+        play.open_menu(context.obj)

@@ -1,0 +1,80 @@
+import pytest
+
+from haptic_arcade import ArcadeError
+from haptic_arcade.display.keymap import Keymap
+from haptic_arcade.display.preferences import Preferences, load_preferences, save_preferences
+
+VERSION_1 = """{
+  "version": 1, "effects_volume": 0.3, "motor_sound_volume": 0.0, "haptic_strength": 0.7,
+  "scope": true, "view": "Overhead", "pad_strengths": {"Pad": 1.5}, "keys": {"scope": "x"},
+  "seats": ["keys", null], "games": {"air-hockey": {"puck_speed": 2.4}}
+}"""
+EXPECTED = Preferences(
+    effects_volume=0.3,
+    motor_sound_volume=0.0,
+    haptic_strength=0.7,
+    scope=True,
+    view="Overhead",
+    pad_strengths={"Pad": 1.5},
+    keys={"scope": "x"},
+    seats=("keys", None),
+    games={"air-hockey": {"puck_speed": 2.4}},
+)
+
+
+@pytest.fixture
+def file(home):
+    home.mkdir()
+    return home / "settings.json"
+
+
+def test_what_is_saved_comes_back():
+    assert load_preferences() == Preferences()
+    save_preferences(EXPECTED)
+    assert load_preferences() == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        VERSION_1.encode(),
+        VERSION_1.replace("\n", "\r\n").encode("utf-8-sig"),
+        VERSION_1.encode("utf-16"),
+        VERSION_1.replace("effects_volume", "Effects-Volume").replace("puck_", "PUCK_").encode(),
+        VERSION_1.replace("2.4", '"2.4"').replace("true", '"yes"').encode(),
+    ],
+)
+def test_version_1_opens_however_an_editor_saved_it(file, data):
+    file.write_bytes(data)
+    assert load_preferences() == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"scope": true,\n oops}', "line 2"),
+        ("[]", "one JSON object"),
+        ("[" * 100_000, "not JSON"),
+        (" " * 2_000_000, "limit of 1 MB"),
+        ('{"version": 2, "new": 1}', "version 2"),
+        ('{"haptic_strength": 7}', "haptic_strength must be a number from 0 to 1"),
+        ('{"haptic_strength": NaN}', "haptic_strength must be"),
+        ('{"volume": 1}', "no setting 'volume'"),
+        ('{"pad_strengths": {"Pad": -1}}', "pad_strengths is not valid"),
+        ('{"seats": ["sofa", null]}', "'sofa' is not a seat"),
+        ('{"games": {"air-hockey": {"puck_speed": 99}}}', "from 0.6 to 5"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_bad_file_is_explained_and_left_alone(file, text, message):
+    file.write_text(text)
+    with pytest.raises(ArcadeError, match=message) as refusal:
+        load_preferences()
+    assert str(file) in str(refusal.value)
+    assert file.read_text() == text
+
+
+def test_taking_a_key_that_is_in_use_swaps_the_two():
+    keymap = Keymap({})
+    keymap.rebind("scope", "v")
+    assert (keymap["scope"], keymap["view"]) == ("v", "o")

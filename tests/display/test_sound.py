@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from haptic_arcade.display.sound import SAMPLE_HZ, SoundMixer
+from haptic_arcade.display.speaker import speakers
+from haptic_arcade.games.game import Event
+from haptic_arcade.servo.records import Frame, SeatFrame
+from support.matches import Table
+from support.programs import eventually
+
+
+def mixer_for(seat="mouse", **options):
+    mixer = SoundMixer()
+    mixer.hear(Table(seat, "bot", **options).records[0])
+    return mixer
+
+
+def loudness(mixer, seconds=0.08):
+    return np.sqrt(np.mean(mixer.render(round(seconds * SAMPLE_HZ)) ** 2, axis=0))
+
+
+def hit(x, strength=1.0):
+    return Event("hit", 0, 0, (x, 0, 0), strength)
+
+
+def test_an_impact_sounds_from_its_side_of_the_screen_and_as_hard_as_it_was():
+    mixer = mixer_for()
+    mixer.hear(hit(-0.5))
+    left, right = loudness(mixer, 1)
+    assert left > 3 * right > 0
+    mixer.screen_right = (-1, 0, 0)
+    mixer.hear(hit(-0.5, 0.25))
+    assert loudness(mixer, 1)[1] == pytest.approx(left / 4, rel=0.15)
+    assert not loudness(mixer).any()
+
+
+def test_the_signal_does_not_depend_on_the_size_of_a_block_and_never_clips():
+    whole, pieces = mixer_for(), mixer_for()
+    for mixer in (whole, pieces):
+        for _ in range(20):
+            mixer.hear(hit(0.2))
+    signal = whole.render(6400)
+    assert np.array_equal(signal, np.concatenate([pieces.render(64) for _ in range(100)]))
+    assert 0.9 < np.abs(signal).max() <= 1
+
+
+def test_only_a_player_with_no_motors_hears_them_and_on_the_right_side(pads, plug):
+    plug()
+    frame = Frame(0, [], [0, 0], {}, [SeatFrame((1, 0), []), SeatFrame((0, 1), [])])
+    with_mouse, with_pad = mixer_for(), mixer_for("pad", pads=pads.present)
+    for mixer in (with_mouse, with_pad):
+        mixer.hear(frame)
+    left, right = loudness(with_mouse)
+    assert 0.02 < left < 0.2
+    assert right == 0
+    assert not loudness(with_pad).any()
+    with_mouse.render(SAMPLE_HZ // 10)
+    with_mouse.render(256)
+    assert not loudness(with_mouse).any()
+
+
+def test_the_samples_reach_sdl(tmp_path, monkeypatch):
+    file = tmp_path / "sound.raw"
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(file))
+    mixer = mixer_for()
+    mixer.hear(hit(0.5))
+    with speakers(mixer):
+        eventually(lambda: file.exists() and np.count_nonzero(np.fromfile(file, np.float32)) > 4000)
+    left, right = np.abs(np.fromfile(file, np.float32).reshape(-1, 2)).max(axis=0)
+    assert right > 3 * left > 0

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+from haptic_arcade import ArcadeError
+from haptic_arcade.servo.seat_spec import parse_seat, settle_seats
+from support.matches import Table
+
+
+def settled(p1, p2, windowed=True, pads=()):
+    specs = settle_seats([parse_seat(p1), parse_seat(p2)], windowed=windowed, pads=pads)
+    return [str(spec) for spec in specs]
+
+
+@pytest.mark.parametrize(
+    ("given", "options", "expected"),
+    [
+        ((None, None), {}, ["mouse", "bot:medium"]),
+        ((None, None), {"pads": [1]}, ["pad:1", "bot:medium"]),
+        ((None, "pad"), {"pads": [1]}, ["mouse", "pad:1"]),
+        ((None, "mouse"), {}, ["keys", "mouse"]),
+        (("pad", "PAD:1"), {"pads": [1, 2]}, ["pad:2", "pad:1"]),
+        ((None, None), {"windowed": False}, ["bot:medium", "bot:medium"]),
+        (("virtual:hapkit",) * 2, {}, ["virtual:hapkit:mouse", "virtual:hapkit:bot:medium"]),
+    ],
+)
+def test_open_seats_take_the_best_that_is_free(given, options, expected):
+    assert settled(*given, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "options", "message"),
+    [
+        (("mouse", "mouse"), {}, "same device"),
+        (("pad", "pad"), {"pads": [1]}, "No gamepad was found for player 2"),
+        (("keys", None), {"windowed": False}, "needs a window"),
+        (("pad", None), {"pads": None}, "simulation cannot seat"),
+        (("pad:0", None), {}, "count from 1"),
+        (("virtual:toaster", None), {}, "virtual:hapkit"),
+    ],
+)
+def test_a_seating_that_cannot_work_says_why(given, options, message):
+    with pytest.raises(ArcadeError, match=message):
+        settled(*given, **options)
+
+
+@pytest.mark.parametrize("fps", [30, 60, 240])
+def test_a_pointer_gives_smooth_motion_at_any_frame_rate(fps):
+    table = Table("mouse", mode="table")
+    table.seat.pointer.point((-0.4, -0.5, 0), -1)
+    table.play(0.3)
+    speeds = []
+    for ms in range(350):
+        if ms * fps // 1000 != (ms - 1) * fps // 1000:
+            table.seat.pointer.point((-0.4 + 2 * ms / 1000, -0.5, 0), ms / 1000)
+        speeds.append(table.play(0.001).mallet.velocity[0])
+    assert np.array(speeds[200:]) == pytest.approx(2, rel=0.08)
+
+
+@pytest.mark.parametrize(
+    ("right", "up", "axis", "sign"),
+    [
+        ((1, 0, 0), (0, 0.6, 0.8), 0, 1),
+        ((-1, 0, 0), (0, -0.6, 0.8), 0, -1),
+        ((0, 1, 0), (-1, 0, 0), 1, 1),
+    ],
+)
+def test_keys_move_the_way_that_the_screen_shows(right, up, axis, sign):
+    table = Table(mode="table")
+    before = table.mallet.position
+    table.seat.face(right, up)
+    table.seat.keys = (1.0, 0.0, False)
+    moved = np.subtract(table.play(0.2).mallet.position, before)
+    assert sign * moved[axis] > 0.15
+    assert moved[1 - axis] == pytest.approx(0)
+
+
+def test_a_wall_rumbles_its_own_side_for_only_as_long_as_it_is_pressed():
+    table = Table(mode="classic")
+    table.seat.keys = (-1.0, 0.0, False)
+    left, right = table.play(0.9).motors()[-1]
+    assert left > 0.2
+    assert right == 0
+    table.seat.keys = (0.0, 0.0, False)
+    assert tuple(table.play(0.3).motors()[-1]) == (0, 0)

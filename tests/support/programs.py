@@ -1,0 +1,127 @@
+"""Running the real command, and waiting for what it does."""
+
+import contextlib
+import ctypes.util
+import json
+import os
+import shutil
+import subprocess
+import time
+
+import psutil
+import pytest
+
+from support import rig
+from support.virtual_pad import ORDERS, RUMBLE_LOG
+
+PATIENCE_S = 60
+
+
+def _missing(name):
+    if os.environ.get("REQUIRE_SYSTEM_PROGRAMS"):
+        pytest.fail(f"{name} is not installed")
+    pytest.skip(f"{name} is not installed")
+
+
+def require(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            _missing(program)
+
+
+def require_screen_programs():
+    require("Xvfb", "xdotool")
+    if not ctypes.util.find_library("GL"):
+        _missing("libGL")
+
+
+def eventually(condition):
+    """Wait for something that must happen. How long it takes is never the point."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def result_of(output):
+    return json.loads(output.splitlines()[-1])
+
+
+class Running:
+    def __init__(self, folder, arguments, pad):
+        self._folder = folder
+        for name in (ORDERS, RUMBLE_LOG):
+            (folder / name).write_text("")
+        environment = os.environ | (rig.with_pad(folder) if pad else {})
+        with (folder / "out").open("w") as out, (folder / "err").open("w") as err:
+            self.process = psutil.Popen(
+                [*rig.COMMAND, *map(str, arguments)],
+                cwd=folder,
+                env=environment,
+                stdout=out,
+                stderr=err,
+                start_new_session=True,
+            )
+
+    @property
+    def servo(self):
+        def find():
+            with contextlib.suppress(psutil.Error):
+                children = self.process.children()
+                return [child for child in children if "haptic_arcade.servo" in child.cmdline()]
+
+        return eventually(find)[0]
+
+    @property
+    def errors(self):
+        return (self._folder / "err").read_text()
+
+    @property
+    def result(self):
+        assert self.wait() == 0, self.errors
+        return result_of((self._folder / "out").read_text())
+
+    @property
+    def rumble(self):
+        """The levels last sent to the pad, by either process."""
+        lines = (self._folder / RUMBLE_LOG).read_text().splitlines()
+        return tuple(map(int, lines[-1].split()[1:])) if lines else (0, 0)
+
+    def order(self, *orders):
+        with (self._folder / ORDERS).open("a") as file:
+            file.write("".join(order + "\n" for order in orders))
+
+    def tap(self, *buttons):
+        for button in buttons:
+            self.order(f"press {button} 1", "", f"press {button} 0", "")
+
+    def wait(self):
+        return self.process.wait(PATIENCE_S)
+
+
+class Launcher:
+    def __init__(self, folder):
+        self._folder, self._started = folder, []
+
+    def __call__(self, *arguments, pad=False):
+        self._started.append(Running(self._folder, arguments, pad))
+        return self._started[-1]
+
+    def kill_all(self):
+        for running in self._started:
+            with contextlib.suppress(psutil.Error):
+                for process in (*running.process.children(), running.process):
+                    process.kill()
+            running.wait()
+
+
+def xdotool(*arguments):
+    subprocess.run(["xdotool", *map(str, arguments)], check=True, timeout=PATIENCE_S)
