@@ -81,7 +81,7 @@ def test_devices_lists_a_pad_that_is_plugged_in(launch):
         ("sim air-hockey --set mode", "KEY=VALUE"),
         ("sim air-hockey --set first_to=0", "--seconds"),
         ("sim air-hockey --seconds -1", "above 0"),
-        ("sim air-hockey --seconds soon", "soon"),
+        ("sim air-hockey --seconds soon", "--seconds"),
         ("sim air-hockey --record junk.py", "must end in .mcap"),
         ("sim air-hockey --record junk.py/a.mcap", "Cannot record to"),
         ("play air-hockey --headless --record junk.py/a.mcap", "Cannot record to"),

@@ -136,7 +136,7 @@ def test_a_finished_match_offers_a_rematch(playing, screen, tmp_path):
     eventually(lambda: shows_menu(screen))
     assert Recording(tmp_path / "a.mcap").result.finished
     xdotool("key", "Return")
-    eventually(lambda: (tmp_path / "a-2.mcap").exists())
+    eventually((tmp_path / "a-2.mcap").exists)
 
 
 def test_a_replay_pauses_and_seeks(screen, launch, run):
@@ -177,6 +177,7 @@ for level in sys.stdin:
             screen.overlay.text("Sharp text", 300, 60, 30, (0, 0, 1))
     screen.window.output.get_screenshot()  # waits for the drawing to finish
     print(flush=True)
+screen.close()
 """
 
 

@@ -37,9 +37,9 @@ def test_classic_mallets_only_slide_and_the_puck_keeps_its_speed():
 
 
 def test_a_classic_side_wall_is_a_spring_while_the_mallet_stops_at_it():
-    table = Table("virtual:hapkit:mouse", mode="classic")
+    table = Table("virtual:hapkit:mouse", mode="classic").play(0.5)
     table.seat.pointer.point((1, 0, 0), 0)
-    _, hand_x, _, _, force_n, _, _ = table.play(1.3).samples()[-1]
+    _, hand_x, _, _, force_n, _, _ = table.play(0.5).samples()[-1]
     assert table.mallet.position[0] == pytest.approx(rink.HALF_WIDTH_M - 0.09)
     depth_m = (hand_x - table.mallet.position[0]) / table.seat.mapping.scale
     assert depth_m > 0.001
@@ -146,7 +146,7 @@ def test_a_token_hampers_the_other_player_for_a_while(handicap):
     assert table.game.hands[1][0].feel == handicap.feel
     assert handicap.title in table.game.readouts["status2"]
     for _ in range(9):
-        table.shoot((0.3, 0.3), (0, -0.7)).play(1)
+        table.shoot((0.483, 0.3), (0, -0.7)).play(1)
     assert effects.handicaps[1] is power_ups.NORMAL
 
 

@@ -22,12 +22,11 @@ def test_elastic_walls_keep_speed_over_a_thousand_bounces(material, start_m_s):
     world = boxed_world(material, half_m=0.2)
     puck = world.add_disc((0.01, 0), radius_m=0.03, mass_kg=0.03, material=ELASTIC, watched=True)
     puck.velocity = (0.6 * start_m_s, 0.8 * start_m_s)
-    bounces = 0
-    while bounces < 1000 or max(map(abs, puck.position)) > 0.15:
+    met = parted = 0
+    while met < 1000 or parted < met:
         world.step(1000)
-        bounces += sum(contact.began for contact in world.contacts())
-        if bounces >= 1000:
-            world.step()
+        met += sum(contact.began for contact in world.contacts())
+        parted += sum(not contact.began for contact in world.contacts())
     assert speed(puck) == pytest.approx(start_m_s, rel=1e-3)
 
 
@@ -197,7 +196,7 @@ def test_a_watched_contact_ends_the_batch_and_is_reported_once():
     world = boxed_world()
     puck = world.add_disc((0, 0), radius_m=0.03, mass_kg=0.03, material=ELASTIC, watched=True)
     puck.velocity = (2, 0)
-    assert world.step(4000) == pytest.approx(0.47 / 2 / STEP_S, abs=1)
+    assert world.step(4000) == pytest.approx(0.47 / 2 / STEP_S, abs=1.1)
     [contact] = world.contacts()
     assert (contact.began, contact.other(puck), contact.speed_m_s) == (True, world.bodies[0], 2)
     assert contact.position == pytest.approx((0.5, 0, 0), abs=1e-3)

@@ -57,6 +57,15 @@ def test_the_proxy_does_not_follow_a_hand_that_jumps_through_a_thin_wall():
     assert mallet.position[0] == pytest.approx(0.1495, abs=1e-4)
 
 
+def test_a_quick_hand_feels_a_wall_before_a_slow_proxy_gets_there():
+    world = boxed_world(Material(ring_n_s_m=0))
+    mallet, hand = holding(world)
+    mallet.max_speed_m_s = 1
+    hand.place(0.455, 0)
+    world.step()
+    assert hand.force[0] == pytest.approx(-2)
+
+
 def test_a_wall_never_pulls():
     world = boxed_world()
     _, hand = holding(world)

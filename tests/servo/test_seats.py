@@ -49,11 +49,14 @@ def test_a_pointer_gives_smooth_motion_at_any_frame_rate(fps):
     table.seat.pointer.point((-0.4, -0.5, 0), -1)
     table.play(0.3)
     speeds = []
-    for ms in range(350):
-        if ms * fps // 1000 != (ms - 1) * fps // 1000:
-            table.seat.pointer.point((-0.4 + 2 * ms / 1000, -0.5, 0), ms / 1000)
-        speeds.append(table.play(0.001).mallet.velocity[0])
-    assert np.array(speeds[200:]) == pytest.approx(2, rel=0.08)
+    for ms in range(0, 700, 4):
+        # Samples are taken at each frame, and handed over every 4 ms.
+        for frame in range(int((ms - 4) * fps / 1000) + 1, int(ms * fps / 1000) + 1):
+            table.seat.pointer.point(
+                (-0.4 + frame / fps, -0.5, 0), frame / fps, ms / 1000 - frame / fps
+            )
+        speeds.append(table.play(0.004).mallet.velocity[0])
+    assert np.array(speeds[120:]) == pytest.approx(1, rel=0.04)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ import pytest
 from support import rig
 from support.virtual_pad import ORDERS, RUMBLE_LOG
 
-PATIENCE_S = 60
+PATIENCE_S = 30
 
 
 def _missing(name):

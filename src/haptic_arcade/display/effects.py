@@ -57,6 +57,7 @@ class Flashes:
         self._nodes = [meshes.node_of(meshes.square()) for _ in range(MAX_FLASHES)]
         for node in self._nodes:
             node.reparent_to(parent)
+            node.hide()
 
     def show(self, time_s: float, events: Sequence[Event]) -> None:
         scene = self._scene

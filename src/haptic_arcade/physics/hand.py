@@ -117,6 +117,7 @@ class Hand:
         self._state.body = NOBODY if body is None else body.index
         if body is not None:
             bodies[body.index].hand = self._index
+            self._world.slack = 0.0  # a held body has other neighbours
 
     def push(self, force: Sequence[float]) -> None:
         """Add a force of your own, until the next call. It draws on the guard's energy budget."""

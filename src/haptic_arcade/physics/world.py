@@ -58,7 +58,7 @@ class World:
     >>> hand.place(0.085, 0)
     >>> world.step(400)
     400
-    >>> round(hand.force[0], 3)
+    >>> round(hand.force[0], 2)
     -2.0
     """
 

@@ -17,9 +17,11 @@ BOOST = 2.2
 STICK_EASE_S = 0.05
 # Held against a wall, a stick presses this far past it, as a share of the reach.
 STICK_OVERTRAVEL = 1.08
-POINTER_GAP_S = (0.004, 0.034)
-# A glide outlasts the gap between samples a little, so that a late one does not stop the hand.
+# The hand trails the pointer by a little more than the gap between samples, plus their time on
+# the way, so that it never runs out of path.
 POINTER_OVERLAP = 1.25
+POINTER_TRANSIT_S = 0.004
+LONGEST_POINTER_GAP_S = 0.05
 
 
 class Led(Protocol):
@@ -102,14 +104,17 @@ class PointerLead:
     def __init__(self, reach: Reach, led: Led) -> None:
         self._reach, self._led = reach, led
         self._last_s = -math.inf
+        self._gap_s = 1 / 60
 
-    def point(self, at: Vec3, time_s: float) -> None:
+    def point(self, at: Vec3, time_s: float, age_s: float = 0.0) -> None:
         reach = self._reach
         offset = subtract(at, reach.centre)
         offsets_m = [
             min(max(dot(offset, axis), -OVERTRAVEL * half_m), OVERTRAVEL * half_m)
             for axis, half_m in zip(reach.axes, reach.half_m, strict=True)
         ]
-        gap_s = min(max(time_s - self._last_s, POINTER_GAP_S[0]), POINTER_GAP_S[1])
-        self._last_s = time_s
-        self._led.glide_to(_point_in(reach, offsets_m), gap_s * POINTER_OVERLAP)
+        gap_s, self._last_s = time_s - self._last_s, time_s
+        if 0 < gap_s < LONGEST_POINTER_GAP_S:  # a longer one means that the pointer rested
+            self._gap_s += 0.2 * (gap_s - self._gap_s)
+        lag_s = self._gap_s * POINTER_OVERLAP + POINTER_TRANSIT_S
+        self._led.glide_to(_point_in(reach, offsets_m), max(lag_s - age_s, lag_s / 2))

@@ -182,7 +182,7 @@ class Servo:
                     seat.face(right, up)
             case messages.Point(player, at, time_s) if player < len(seats):
                 if (pointer := seats[player].pointer) is not None:
-                    pointer.point(at, time_s)
+                    pointer.point(at, time_s, time.perf_counter() - time_s)
             case messages.Steer(player, right, up, boost) if player < len(seats):
                 seats[player].keys = (right, up, boost)
             case messages.Act():

@@ -32,7 +32,7 @@ class Pause(Message, frozen=True):
 
 
 class Point(Message, frozen=True):
-    """The pointer was over this point of the world, at this time on the sender's clock."""
+    """The pointer was over this point of the world, at this time by time.perf_counter."""
 
     player: int
     at: Vec3

@@ -38,9 +38,9 @@ class Skill(NamedTuple):
 
 
 CLASSIC_SKILLS: dict[Level, Skill] = {
-    "easy": Skill(0.30, 0.9, 0.094),
-    "medium": Skill(0.23, 1.3, 0.07),
-    "hard": Skill(0.16, 1.9, 0.051),
+    "easy": Skill(0.30, 0.9, 0.088),
+    "medium": Skill(0.23, 1.3, 0.066),
+    "hard": Skill(0.16, 1.9, 0.049),
 }
 TABLE_SKILLS: dict[Level, Skill] = {
     "easy": Skill(0.28, 1.0, 0.060, swing_m_s=1.4, aim_error_rad=0.10, bank_share=0.1),

@@ -197,7 +197,8 @@ def _stop_at_core(contact: ContactState, first: BodyState, second: BodyState, bo
     # Reflecting the speed from before this step's forces keeps a bounce under gravity lossless.
     # A speed that a few steps of those forces would give is rest, not an impact.
     forced = dot(subtract(load(first.forced), load(second.forced)), normal)
-    approach = forced - parting
+    sprung = 0.0 if contact.bounced or contact.give == 0.0 else contact.impulse * ease
+    approach = forced + sprung - parting
     restitution = min(first.restitution, second.restitution)
     if bounce and approach > 4 * abs(forced) and not is_hand_on_wall(first, second):
         wanted = restitution * approach if restitution > 0.0 else wanted

@@ -19,6 +19,7 @@ from haptic_arcade.physics.state import (
     MAX_BODIES,
     MAX_CONTACTS,
     MAX_SPEED_M_S,
+    NOBODY,
     OVERCROWDED,
     PLANE,
     ROUND,
@@ -32,6 +33,7 @@ from haptic_arcade.physics.state import (
 REACH_M = 2 * MAX_SPEED_M_S * STEP_S
 # Wider slack lists the near pairs less often, but lists more of them.
 SLACK_M = 0.04
+NEAR_M = REACH_M + SLACK_M
 LOOSE_MARGIN_M = 0.001
 
 
@@ -113,6 +115,11 @@ def can_meet(first: BodyState, second: BodyState) -> bool:
 
 
 @compiled
+def _is_hand_by_plane(first: BodyState, second: BodyState) -> bool:
+    return first.hand != NOBODY and second.shape == PLANE
+
+
+@compiled
 def list_near_pairs(world: WorldState) -> None:
     """List the pairs that could come within reach before the slack is used up."""
     # Bounding balls, packed together, rule out most pairs at a fraction of the cost. A body that
@@ -121,7 +128,7 @@ def list_near_pairs(world: WorldState) -> None:
         body, bound = world.bodies[index], world.bounds[index]
         store(bound.centre, load(body.position))
         size = (body.radius + length(load(body.half_size))) * body.scale
-        bound.radius = math.inf if body.shape == PLANE else size + (REACH_M + SLACK_M) / 2
+        bound.radius = math.inf if body.shape == PLANE else size + NEAR_M / 2
     for index in range(world.contact_count):
         contact = world.contacts[index]
         if world.touching[contact.first * MAX_BODIES + contact.second]:
@@ -138,7 +145,8 @@ def list_near_pairs(world: WorldState) -> None:
             one, other = (low, high) if in_order else (high, low)
             first, second = world.bodies[one], world.bodies[other]
             if world.touching[one * MAX_BODIES + other] or (
-                can_meet(first, second) and separation(first, second)[0] < REACH_M + SLACK_M
+                can_meet(first, second)
+                and (_is_hand_by_plane(first, second) or separation(first, second)[0] < NEAR_M)
             ):
                 world.near[2 * count], world.near[2 * count + 1] = one, other
                 count += 1
@@ -161,6 +169,10 @@ def find_contacts(world: WorldState) -> None:
         if first.inverse_mass * second.inverse_mass > 0.0:
             # Crowds are mostly loose pairs. These need only allow for a knock from a third body.
             reach = min(LOOSE_MARGIN_M + (max(closing, 0.0) + 4 * world.fastest) * STEP_S, reach)
+        elif _is_hand_by_plane(first, second):
+            # A quick hand gets there before a slow proxy, and must not meet the wall late.
+            lead = subtract(load(first.position), load(world.hands[first.hand].position))
+            reach += max(dot(lead, normal), 0.0)
         if gap > reach and not world.touching[one * MAX_BODIES + other]:
             continue
         if count == MAX_CONTACTS:
