@@ -151,7 +151,7 @@ def _mallet(rink: Rink, player: int) -> Iterator[Prop]:
     body, color = rink.mallets[player].index, PLAYER_COLORS[player]
 
     def part(shape: Box | Lathe, x: float = 0.0, z: float = 0.0) -> Prop:
-        return Prop(shape, color, (x, 0.0, z), body=body, glow=0.28, casts_shadow=True)
+        return Prop(shape, color, (x, 0.0, z), body=body, glow=0.5 if rink.classic else 0.3, casts_shadow=True)
 
     if not rink.classic:
         yield part(_turned(_MALLET_PROFILE, MALLET_RADIUS_M))

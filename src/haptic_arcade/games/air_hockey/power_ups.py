@@ -30,7 +30,7 @@ NORMAL = Handicap("", (1.0, 1.0, 1.0), table.TABLE_FEEL)
 HANDICAPS = (
     Handicap("SYRUP", (0.4, 1.0, 0.3), replace(table.TABLE_FEEL, damping_n_s_m=4.0), top_m_s=1.0),
     Handicap("HEAVY", (1.0, 0.55, 0.1), replace(table.TABLE_FEEL, mass_kg=1.5), top_m_s=2.5),
-    Handicap("NARROW", (0.7, 0.5, 1.0), replace(table.TABLE_FEEL, recoil=0.5), scale=0.6),
+    Handicap("NARROW", (1.0, 0.95, 0.95), replace(table.TABLE_FEEL, recoil=0.5), scale=0.6),
 )
 
 
