@@ -8,7 +8,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-NAMES = ("tick", "sim", "servo", "frames", "start")
+NAMES = ("tick", "sim", "servo", "frames", "start", "bots")
 
 
 def main():

@@ -86,6 +86,7 @@ def test_devices_lists_a_pad_that_is_plugged_in(launch):
         ("sim air-hockey --record junk.py/a.mcap", "Cannot record to"),
         ("play air-hockey --headless --record junk.py/a.mcap", "Cannot record to"),
         ("play air-hockey --headless --p1 pad --record junk.mcap", "No gamepad"),
+        (f"sim air-hockey --record {'x' * 300}.mcap", "Cannot record to"),
         ("replay junk.mcap", "not a recording"),
         ("replay missing.mcap", "No such file"),
     ],

@@ -61,8 +61,10 @@ def test_version_1_opens_however_an_editor_saved_it(file, data):
         ('{"haptic_strength": NaN}', "haptic_strength must be"),
         ('{"volume": 1}', "no setting 'volume'"),
         ('{"pad_strengths": {"Pad": -1}}', "pad_strengths is not valid"),
+        ('{"keys": {"keys1.upp": "i"}}', "No key is called 'keys1.upp'"),
+        ('{"keys": {"pause": "nosuchkey"}}', "'nosuchkey' is not a key"),
         ('{"seats": ["sofa", null]}', "'sofa' is not a seat"),
-        ('{"games": {"air-hockey": {"puck_speed": 99}}}', "from 0.6 to 5"),
+        ('{"games": {"Air_Hockey": {"puck_speed": 99}}}', "from 0.6 to 5"),
     ],
     ids=lambda value: value[:24],
 )
@@ -74,7 +76,10 @@ def test_a_bad_file_is_explained_and_left_alone(file, text, message):
     assert file.read_text() == text
 
 
-def test_taking_a_key_that_is_in_use_swaps_the_two():
-    keymap = Keymap({})
-    keymap.rebind("scope", "v")
-    assert (keymap["scope"], keymap["view"]) == ("v", "o")
+def test_a_key_that_is_in_use_is_refused_unless_an_action_only_borrows_it():
+    keymap = Keymap.for_all_games({})
+    with pytest.raises(ArcadeError, match="O is taken by 'Show the scope'"):
+        keymap.rebind("air-hockey.faster", "o")
+    for key in ("i", "arrow_up"):
+        keymap.rebind("keys2.up", key)
+    assert [keymap[name] for name in ("scope", "air-hockey.faster")] == ["o", "arrow_up"]

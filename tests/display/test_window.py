@@ -59,6 +59,26 @@ def test_the_mallet_is_drawn_under_the_mouse(playing, screen):
         eventually(is_cyan)
 
 
+def test_resuming_by_mouse_puts_the_pointer_back_on_the_mallet(playing, screen, tmp_path):
+    playing("--p1", "mouse", "--p2", "keys")
+    xdotool("sleep", 0.3, "mousemove", 760, 560, "sleep", 0.3, "key", "Escape")
+    eventually(lambda: shows_menu(screen))
+    xdotool("mousemove", 100, 174, "sleep", 0.2, "click", 1)
+    eventually(lambda: not shows_menu(screen))
+    paused = hands(tmp_path / "a.mcap")
+    xdotool("sleep", 0.3, "mousemove_relative", 3, 0)
+    eventually(lambda: len(hands(tmp_path / "a.mcap")) > len(paused) + 1000)
+    moved = hands(tmp_path / "a.mcap")[len(paused) :] - paused[-1]
+    assert 0 < np.abs(moved).max() < 0.02
+
+
+def test_seen_from_above_the_up_arrow_moves_a_classic_mallet(playing, tmp_path):
+    playing("--p1", "keys", "--p2", "keys", "--set", "mode=classic")
+    xdotool("key", "v", "sleep", 0.3, "keydown", "Up")
+    eventually(lambda: hands(tmp_path / "a.mcap", 1)[-1, 0] < -0.4)
+    assert Recording(tmp_path / "a.mcap").inputs == []
+
+
 def test_two_players_share_the_keyboard_and_then_quit_from_the_pause_menu(
     playing, screen, tmp_path
 ):

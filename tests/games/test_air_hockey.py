@@ -40,7 +40,7 @@ def test_a_classic_side_wall_is_a_spring_while_the_mallet_stops_at_it():
     table = Table("virtual:hapkit:mouse", mode="classic").play(0.5)
     table.seat.pointer.point((1, 0, 0), 0)
     _, hand_x, _, _, force_n, _, _ = table.play(0.5).samples()[-1]
-    assert table.mallet.position[0] == pytest.approx(rink.HALF_WIDTH_M - 0.09)
+    assert table.mallet.position[0] == pytest.approx(rink.HALF_WIDTH_M - 0.07)
     depth_m = (hand_x - table.mallet.position[0]) / table.seat.mapping.scale
     assert depth_m > 0.001
     assert force_n == pytest.approx(-600 * depth_m, rel=0.02)

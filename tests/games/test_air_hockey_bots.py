@@ -1,62 +1,21 @@
-import random
-
 import pytest
 
-from haptic_arcade.games.air_hockey import AirHockey
-from haptic_arcade.games.game import Move
 from haptic_arcade.servo.match import simulate
 from support.matches import Table, request
+from support.opponents import duel
 
 MODES = pytest.mark.parametrize("mode", ["classic", "table"])
-MATCHES = 30
-
-
-class Wanderer:
-    def __init__(self, reach, chance: random.Random):
-        self._reach, self._chance = reach, chance
-
-    def act(self):
-        if self._chance.random() > 0.06:
-            return None
-        x, y, _ = self._reach.centre
-        across, along = (*self._reach.half_m, 0)[:2]
-        spread = self._chance.uniform
-        return Move((x + spread(-across, across), y + spread(-along, along), 0), 1.5)
-
-
-def wins(better, worse, mode):
-    """The two change ends after each match."""
-    count = 0
-    for seed in range(MATCHES):
-        seats = (worse, better) if seed % 2 else (better, worse)
-        result = simulate(request(*seats, seed, 1800, mode=mode))
-        assert result.finished
-        count += result.winner == 1 + seed % 2
-    return count
 
 
 @MODES
-def test_hard_beats_easy_nine_times_in_ten(mode):
-    assert wins("bot:hard", "bot:easy", mode) >= 0.9 * MATCHES
-
-
-@MODES
-def test_easy_beats_random_movement_nine_times_in_ten(mode, monkeypatch):
-    own_bot = AirHockey.bot
-
-    def bot(game, player, level, chance):
-        if level == "easy":
-            return own_bot(game, player, level, chance)
-        return Wanderer(game.hands[player][1], chance)
-
-    monkeypatch.setattr(AirHockey, "bot", bot)
-    assert wins("bot:easy", "bot:medium", mode) >= 0.9 * MATCHES
+@pytest.mark.parametrize("pair", [("hard", "easy"), ("easy", "random"), ("easy", "still")], ids=str)
+def test_the_better_player_wins_nine_times_in_ten(pair, mode):
+    assert sum(duel(*pair, mode, seed)[0] for seed in range(80)) >= 72
 
 
 @MODES
 def test_hard_can_be_beaten_by_a_lesser_bot(mode):
-    results = (simulate(request("bot:medium", "bot:hard", seed, mode=mode)) for seed in range(100))
-    assert any(result.winner == 1 for result in results)
+    assert any(duel("medium", "hard", mode, seed)[0] for seed in range(200))
 
 
 @pytest.mark.parametrize(
@@ -82,6 +41,7 @@ def test_a_bot_on_a_virtual_hapkit_plays_to_the_end(mode):
     )
     assert result.finished
     assert result.events["hit"] > 4
+    assert result.events.get("foul", 0) <= 1
 
 
 @pytest.mark.parametrize(("level", "delay_s"), [("easy", 0.3), ("hard", 0.16)])

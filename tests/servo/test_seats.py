@@ -85,3 +85,22 @@ def test_a_wall_rumbles_its_own_side_for_only_as_long_as_it_is_pressed():
     assert right == 0
     table.seat.keys = (0.0, 0.0, False)
     assert tuple(table.play(0.3).motors()[-1]) == (0, 0)
+
+
+@pytest.mark.parametrize("seat", ["keys", "virtual:hapkit:keys"])
+@pytest.mark.parametrize("right", [-1.0, 1.0])
+def test_letting_go_in_a_cut_corner_ends_its_force_and_hum(seat, right):
+    table = Table(seat, mode="table")
+    table.seat.keys = (right, -1.0, False)
+    assert abs(table.play(0.9).samples()[-1, 4]) > 0.3
+    table.seat.keys = (0.0, 0.0, False)
+    assert tuple(table.play(0.4).motors()[-1]) == (0, 0)
+    assert np.abs(table.samples()[-1, 4:]).max() < 0.05
+
+
+def test_a_change_of_view_leaves_a_virtual_handle_where_it_is():
+    table = Table("keys", "virtual:hapkit:mouse")
+    table.match.seats[1].pointer.point((0.3, 0, 0), 0)
+    for right in ((1, 0, 0), (0, 1, 0)):
+        table.match.seats[1].face(right, (0, 0, 1))
+        assert table.play(0.4).game.rink.mallets[1].position[0] == pytest.approx(0.3, abs=0.005)

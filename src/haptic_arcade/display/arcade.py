@@ -8,7 +8,7 @@ from functools import partial
 from msgspec import structs
 
 from haptic_arcade.display import pages
-from haptic_arcade.display.keymap import key_title
+from haptic_arcade.display.keymap import is_bindable, key_title
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import KEY_MOVES, PAD_MOVES, WIDTH, Menu
 from haptic_arcade.display.overlay import ACCENT, HOT, INK, SOFT, WARNING
@@ -29,8 +29,6 @@ from haptic_arcade.servo.session import Session
 
 HINT_S = 8.0
 _PAD_COMMANDS = {"start": "pause", "back": "help", "y": "view", "x": "scope"}
-# Shift, Control and Alt arrive twice: once by these names, and once by their side.
-_UNBINDABLE = ("shift", "control", "alt", "meta", "mouse", "wheel", "f11")
 
 
 def fresh_seed() -> int:
@@ -56,11 +54,12 @@ class Arcade:
         self._screen, self._session, self._once = screen, session, once
         self._sound = SoundMixer()
         self._request = self._first = first
-        self._awaited = self._showing_off = self._in_play = self._quitting = False
+        self._awaited = self._showing_off = self._in_play = self._quitting = self._focused = False
         self._compiled_share: float | None = None
         self._key_taker: Callable[[str], None] | None = None
         self._pointer = screen.window.pointer
         self._looked: object = None
+        self._drew_menu = False
         session.listeners.append(self._hear)
         self._apply_preferences()
         if first is None:
@@ -203,14 +202,18 @@ class Arcade:
         for key in window.take_keys():
             self._press_key(key)
         live = None if self.menu.is_open else self.match
-        if live is not None:
+        # On the frame that a menu closes, the pointer is still where the menu left it.
+        if live is not None and not self._drew_menu:
             live.controls.poll(window)
+            if self._focused and not window.has_focus and live.controls.need_focus:
+                self._command(live, "pause")
+        self._focused = window.has_focus
         window.capture_pointer(live is not None and live.controls.mouse_player is not None)
 
     def _press_key(self, key: Key) -> None:
         live, fresh = self.match, key.pressed and not key.repeat
         if self._key_taker is not None:
-            if fresh and not key.name.startswith(_UNBINDABLE):
+            if fresh and (key.name == "escape" or is_bindable(key.name)):
                 self._finish_binding(None if key.name == "escape" else key.name)
         elif key.name == "f11" and fresh:
             self._screen.window.toggle_fullscreen()
@@ -233,7 +236,10 @@ class Arcade:
     def _finish_binding(self, key: str | None) -> None:
         take, self._key_taker, self.menu.notice = self._key_taker, None, ""
         if take is not None and key is not None:
-            take(key)
+            try:
+                take(key)
+            except ArcadeError as error:
+                self.menu.notice = str(error)
             self.remember()
 
     def _press_pad(self, button: str) -> None:
@@ -256,7 +262,7 @@ class Arcade:
         else:
             self._session.send(messages.Pause(True))
             page = pages.help_page if command == "help" else pages.paused
-            self.menu.open(partial(page, self, live.header, live.controls))
+            self.menu.open(partial(page, self, live))
 
     def _draw(self, elapsed_s: float) -> None:
         overlay, live = self._screen.overlay, self.match
@@ -265,12 +271,16 @@ class Arcade:
             return
         view = live.view
         camera = view.cameras[0] if self._showing_off else view.camera_named(self.preferences.view)
-        view.stage.aim(camera, WIDTH / overlay.width / 2 if self.menu.is_open else 0.0)
-        if camera != self._looked:
-            self._looked = camera
+        self._drew_menu = in_menu = self.menu.is_open
+        crowded = in_menu or self.preferences.scope
+        view.stage.aim(camera, shift=in_menu * WIDTH / overlay.width / 2, crowded=crowded)
+        if (camera, in_menu, crowded) != self._looked:
+            self._looked = (camera, in_menu, crowded)
             right, up = view.stage.screen_axes
             self._sound.screen_right = right
             self._session.send(messages.Look(right, up))
+            if not in_menu:
+                live.controls.put_pointer_on_hand(self._screen.window, live.frames)
         past = live.advance(elapsed_s)
         if self.menu.is_open:
             self.menu.draw(overlay)

@@ -1,13 +1,17 @@
 """Turns the window's keys and pointer into commands for the seats that use them."""
 
+import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+import numpy as np
 
 from haptic_arcade.display.keymap import Keymap, action_bindings
 from haptic_arcade.display.match_view import MatchView
 from haptic_arcade.display.window import Key, Window
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Command
+from haptic_arcade.servo.records import Frame
 
 
 class Controls:
@@ -28,6 +32,18 @@ class Controls:
         self._actor = next((n for n, source in enumerate(sources) if source != "bot"), 0)
         self._steers: dict[int, messages.Steer] = {}
         self._pointer: tuple[float, float] | None = None
+
+    @property
+    def need_focus(self) -> bool:
+        return self.mouse_player is not None or bool(self.key_sets)
+
+    def put_pointer_on_hand(self, window: Window, frames: Sequence[Frame]) -> None:
+        """After a menu or a change of view, so that the next move is not a leap."""
+        if self.mouse_player is not None:
+            samples = frames[-1].seats[self.mouse_player].samples if frames else []
+            home = self._view.header.seats[self.mouse_player].reach.home
+            window.move_pointer(*self._view.stage.pixel_of(samples[1:4] or home))
+            self._pointer = window.pointer
 
     def press(self, key: Key) -> None:
         if not key.repeat and (action := self._action_keys().get(key.name)):
@@ -57,5 +73,12 @@ class Controls:
         self._pointer = pointer
 
     def _action_keys(self) -> dict[str, str]:
-        header = self._view.header
-        return {self.keymap[f"{header.game}.{act.name}"]: act.name for act in header.actions}
+        header, keymap = self._view.header, self.keymap
+        keys = {keymap[f"{header.game}.{action.name}"]: action.name for action in header.actions}
+        # An action gives a borrowed direction key back when the screen shows the hand moving so.
+        screen_up = self._view.stage.screen_axes[1]
+        for player, key_sets in self.key_sets.items():
+            if any(abs(np.dot(axis, screen_up)) > 0.3 for axis in header.seats[player].reach.axes):
+                for key_set, way in itertools.product(key_sets, ("up", "down")):
+                    keys.pop(keymap[f"keys{key_set}.{way}"], None)
+        return keys

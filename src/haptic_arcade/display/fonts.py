@@ -17,25 +17,27 @@ _ALIGNMENTS: dict[str, Any] = {
 }
 
 
+LINE_SPACING = 1.22
+
+
 @functools.lru_cache(maxsize=32)
-def _font(pixels: int, heading: bool, smooth: bool) -> panda.DynamicTextFont:
+def _font(pixels: int, heading: bool) -> panda.DynamicTextFont:
     path = font_roboto.font_files["RobotoBlackItalic" if heading else "RobotoMedium"]
     font = panda.DynamicTextFont(panda.Filename.from_os_specific(path))
     font.set_pixel_size(pixels)
     font.set_scale_factor(1)
-    font.set_page_size((max(256, 4 * pixels),) * 2)
-    sampling: Any = panda.SamplerState.FT_linear if smooth else panda.SamplerState.FT_nearest
-    font.set_minfilter(sampling)
-    font.set_magfilter(sampling)
+    font.set_page_size((256 if pixels < 60 else 1024,) * 2)
+    font.set_minfilter(panda.SamplerState.FT_linear)
+    font.set_line_height(round(LINE_SPACING * pixels) / pixels)  # each line on a whole pixel
     return font
 
 
 def text_node(
-    text: str, pixels: int, *, heading: bool, align: str, wrap_em: float = 0.0, smooth: bool = False
+    text: str, pixels: int, *, heading: bool, align: str, wrap_em: float = 0.0
 ) -> panda.NodePath[panda.PandaNode]:
-    """Text that is one unit high, in the x-z plane. Only `smooth` text bears scaling."""
+    """Text that is one unit high, in the x-z plane."""
     node = panda.TextNode("text")
-    node.set_font(_font(pixels, heading, smooth))
+    node.set_font(_font(pixels, heading))
     node.set_align(_ALIGNMENTS[align])
     if wrap_em:
         node.set_wordwrap(wrap_em)

@@ -1,8 +1,11 @@
 """Which key does what."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.games.catalog import BUILT_IN, find_game
 from haptic_arcade.games.game import Action
 
 DIRECTIONS = ("up", "left", "down", "right")
@@ -36,8 +39,21 @@ def action_bindings(game: str, actions: Sequence[Action]) -> list[Binding]:
     return [Binding(f"{game}.{action.name}", action.title, action.key) for action in actions]
 
 
+def is_bindable(key: str) -> bool:
+    """Esc, F1 and F11 are taken. Shift and its kin count only by their side."""
+    named = "space|tab|enter|backspace|insert|delete|home|end|page_up|page_down|f[2-9]|f1[02]"
+    sided = "arrow_(up|down|left|right)|[lr](shift|control|alt|meta)"
+    return re.fullmatch(rf"\S|{named}|{sided}", key) is not None
+
+
 def key_title(key: str) -> str:
     return _TITLES.get(key) or key.removeprefix("arrow_").replace("_", " ").title()
+
+
+def _may_share(one: str, other: str) -> bool:
+    """A game's action may borrow a direction key, or another game's key."""
+    groups = {name.partition(".")[0] for name in (one, other)}
+    return "." in one and "." in other and len(groups) == 2 and groups != {"keys1", "keys2"}
 
 
 class Keymap:
@@ -49,13 +65,16 @@ class Keymap:
     def __getitem__(self, name: str) -> str:
         return self._changed.get(name, self.bindings[name].default)
 
+    @classmethod
+    def for_all_games(cls, changed: dict[str, str]) -> "Keymap":
+        extra = (action_bindings(name, find_game(name).actions) for name in BUILT_IN)
+        return cls(changed, [binding for bindings in extra for binding in bindings])
+
     def rebind(self, name: str, key: str) -> None:
-        """Whatever had that key takes this one's old key, so that nothing is left without."""
-        old_key = self[name]
-        if key != old_key:
-            for other in [other for other in self.bindings if self[other] == key]:
-                self._changed[other] = old_key
-            self._changed[name] = key
+        for other in self.bindings.values():
+            if other.name != name and self[other.name] == key and not _may_share(name, other.name):
+                raise ArcadeError(f"{key_title(key)} is taken by '{other.title}'. Move that first.")
+        self._changed[name] = key
 
     def reset(self) -> None:
         self._changed.clear()

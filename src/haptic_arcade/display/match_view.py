@@ -43,7 +43,8 @@ class MatchView:
         ]
 
     def camera_named(self, name: str) -> Camera:
-        return next((camera for camera in self.cameras if camera.name == name), self.cameras[0])
+        named = (camera for camera in self.cameras if camera.name.lower() == name.strip().lower())
+        return next(named, self.cameras[0])
 
     def camera_after(self, name: str) -> Camera:
         return self.cameras[(self.cameras.index(self.camera_named(name)) + 1) % len(self.cameras)]

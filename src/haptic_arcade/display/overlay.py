@@ -11,7 +11,7 @@ from panda3d import core as panda
 
 from haptic_arcade.display import meshes
 from haptic_arcade.display.effects import Node
-from haptic_arcade.display.fonts import text_node
+from haptic_arcade.display.fonts import LINE_SPACING, text_node
 from haptic_arcade.display.shaders import shader
 from haptic_arcade.display.viewport import flat_camera
 from haptic_arcade.display.window import SIZE, Window
@@ -79,7 +79,7 @@ class Overlay:
 
         node = self._node(("text", text, pixels, align, heading, wrap, x, y), make)
         self._place(node, x, y, color, 1.0)
-        return 1.2 * size * int(node.get_tag("lines"))
+        return LINE_SPACING * size * int(node.get_tag("lines"))
 
     def panel(
         self, x: float, y: float, width: float, height: float, color: Color, alpha: float = 1.0
@@ -116,12 +116,11 @@ class Overlay:
         return node
 
     def _place(self, node: Node, x: float, y: float, color: Color, alpha: float) -> None:
-        # The quarter keeps centred text, which may sit on a half pixel, clear of texel edges.
-        node.set_pos(round(x * self._scale) + 0.25, 0, -round(y * self._scale))
+        node.set_pos(round(x * self._scale), 0, -round(y * self._scale))
         node.set_color_scale(*color, alpha)
         node.set_bin("fixed", len(self._drawn))
 
 
 def _line_count(text: Node) -> int:
     bounds = text.get_tight_bounds()
-    return 1 if bounds is None else 1 + max(round(-bounds[0].z / 1.17 - 0.1), 0)
+    return 1 if bounds is None else 1 + max(round(-bounds[0].z / LINE_SPACING - 0.1), 0)

@@ -6,7 +6,8 @@ from typing import Any, Protocol
 
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.display.controls import Controls
-from haptic_arcade.display.keymap import DIRECTIONS, Keymap, action_bindings, key_title
+from haptic_arcade.display.keymap import DIRECTIONS, Keymap, key_title
+from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import Menu, Page, Row
 from haptic_arcade.display.preferences import MAX_PAD_STRENGTH, Preferences
 from haptic_arcade.games.catalog import BUILT_IN, find_game
@@ -126,10 +127,7 @@ def settings(host: Host) -> Page:
 
 
 def keys(host: Host) -> Page:
-    actions = [
-        bound for name in BUILT_IN for bound in action_bindings(name, find_game(name).actions)
-    ]
-    keymap = Keymap(host.preferences.keys, actions)
+    keymap = Keymap.for_all_games(host.preferences.keys)
 
     def reset() -> None:
         keymap.reset()
@@ -147,18 +145,18 @@ def keys(host: Host) -> Page:
     return Page("Keys", [*rows, Row("Reset all keys", reset), _back(host)], footer=footer)
 
 
-def paused(host: Host, header: Header, controls: Controls) -> Page:
+def paused(host: Host, live: LiveMatch) -> Page:
     rows = [
         Row("Resume", host.resume),
-        _link(host, "Help", help_page, header, controls),
+        _link(host, "Help", help_page, live),
         _link(host, "Settings", settings),
         Row("Restart", host.rematch),
         Row("Main menu", host.go_home),
         Row("Quit", host.quit),
     ]
-    return Page(
-        "Paused", rows, "All forces and motors are off.", _HOW_TO_STEER, on_back=host.resume
-    )
+    score = " – ".join(map(str, live.frames[-1].scores)) if live.frames else "0"
+    subtitle = f"The score is {score}. All forces and motors are off."
+    return Page("Paused", rows, subtitle, _HOW_TO_STEER, on_back=host.resume)
 
 
 def _how_to_move(header: Header, controls: Controls, player: int) -> str:
@@ -168,12 +166,14 @@ def _how_to_move(header: Header, controls: Controls, player: int) -> str:
     if source == "pad":
         return "Left stick or direction pad. Hold A to boost."
     sets = [f"keys{key_set}" for key_set in controls.key_sets[player]]
-    moves = (" ".join(key_title(keymap[f"{each}.{way}"]) for way in DIRECTIONS) for each in sets)
+    ways = DIRECTIONS if header.seats[player].reach.axes[1:] else ("left", "right")
+    moves = (" ".join(key_title(keymap[f"{each}.{way}"]) for way in ways) for each in sets)
     boosts = (key_title(keymap[f"{each}.boost"]) for each in sets)
     return f"{', or '.join(moves)}. Hold {' or '.join(boosts)} to boost."
 
 
-def help_page(host: Host, header: Header, controls: Controls) -> Page:
+def help_page(host: Host, live: LiveMatch) -> Page:
+    header, controls = live.header, live.controls
     keymap = controls.keymap
     table = [("", line) for line in header.help_lines]
     table += [

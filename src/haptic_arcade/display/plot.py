@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.files import replacing
+from haptic_arcade.files import explained, replacing
 from haptic_arcade.servo.recording.reader import Recording
 from haptic_arcade.servo.records import FRAME_HZ, SAMPLE_WIDTH
 
@@ -55,7 +55,9 @@ def _envelopes(recording: Recording) -> list[tuple[_Envelope, _Envelope]]:
 def plot_forces(recording: Recording, path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise ArcadeError(f"A plot's name must end in {', '.join(FORMATS)}, and {path} does not.")
-    if path.exists() and path.samefile(recording.path):
+    with explained("write", path):
+        is_the_recording = path.exists() and path.samefile(recording.path)
+    if is_the_recording:
         raise ArcadeError(f"{path} is the recording itself. Give the plot another name.")
     header = recording.header
     figure = Figure(figsize=(12, 0.8 + 3.2 * len(header.seats)), layout="constrained")

@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from haptic_arcade.display.keymap import Keymap, is_bindable
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import explained, replacing, settings_folder
 from haptic_arcade.games.catalog import BUILT_IN, find_game
@@ -66,7 +67,7 @@ def _parse(values: object) -> Preferences:
     if not isinstance(values, dict):
         raise ArcadeError("It must hold one JSON object.")
     version = next((value for key, value in values.items() if plain_key(key) == "version"), 1)
-    if str(version) != str(FORMAT_VERSION):
+    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise ArcadeError(
             f"It has version {version}, and this Haptic Arcade reads {FORMAT_VERSION}."
         )
@@ -74,13 +75,19 @@ def _parse(values: object) -> Preferences:
     for seat in preferences.seats:
         parse_seat(seat)
     preferences.keys = {name.lower(): key.lower() for name, key in preferences.keys.items()}
+    known = Keymap.for_all_games({}).bindings
+    for name, key in preferences.keys.items():
+        if name not in known:
+            raise ArcadeError(f"No key is called {name!r}. The names are: {', '.join(known)}.")
+        if not is_bindable(key):
+            raise ArcadeError(f"{key!r} is not a key for {name}. Write it as x, space or arrow_up.")
     games = {}
     for name, given in preferences.games.items():
-        if name.lower() in BUILT_IN:
-            settings = settings_from(find_game(name).settings_type, given)
-            games[name.lower()] = {key: getattr(settings, key) for key in map(plain_key, given)}
+        if (built_in := plain_key(name).replace("_", "-")) in BUILT_IN:
+            settings = settings_from(find_game(built_in).settings_type, given)
+            games[built_in] = {key: getattr(settings, key) for key in map(plain_key, given)}
         else:
-            games[name] = given
+            games[name] = given  # a game from a file
     preferences.games = games
     return preferences
 

@@ -105,7 +105,7 @@ class Replay:
             self._recording,
             self.time_s,
         )
-        view.stage.aim(self._camera)
+        view.stage.aim(self._camera, zoom=0.88, crowded=self._scope)  # clear of the bar
         self._sound.screen_right = view.stage.screen_axes[0]
         frames = list(recording.frames(time_s - HISTORY_FRAMES / FRAME_HZ, time_s + 1 / FRAME_HZ))
         events = self._events(time_s - _FLASHES_LAST_S, time_s)

@@ -20,6 +20,7 @@ from haptic_arcade.servo.records import POSE_WIDTH, Frame
 _SEEN_BY_LAMP = panda.BitMask32.bit(1)
 _SEEN_BY_EYE = panda.BitMask32.bit(0)
 _WIDESCREEN = 16 / 9
+_CROWDED_ZOOM = 0.62
 # Lines of light fade out by this many scene radii from the origin.
 _HAZE_RADII = 3.4
 
@@ -60,12 +61,15 @@ class Stage:
         self._flashes = Flashes(flashes, scene)
         self._aimed: object = None
 
-    def aim(self, camera: Camera, shift: float = 0.0) -> None:
-        """`shift` slides the picture right by a share of the window, to make room for a menu."""
+    def aim(
+        self, camera: Camera, *, shift: float = 0.0, zoom: float = 1.0, crowded: bool = False
+    ) -> None:
+        """`shift` slides the picture right by a share of the window. `crowded` clears its sides."""
         width, height = self._viewport.window.size
-        if (camera, shift, width, height) == self._aimed:
+        zoom = _CROWDED_ZOOM if crowded and camera.fills_width else zoom
+        if (camera, shift, zoom, width, height) == self._aimed:
             return
-        self._aimed = (camera, shift, width, height)
+        self._aimed = (camera, shift, zoom, width, height)
         eye = self._viewport.camera
         eye.set_pos(*camera.at)
         eye.look_at(panda.LPoint3(*camera.looks_at), panda.LVector3(*camera.up))
@@ -73,6 +77,7 @@ class Stage:
         film = (
             2 * math.tan(math.radians(camera.field_deg) / 2) * max(1, _WIDESCREEN * height / width)
         )
+        film /= zoom
         lens = eye.node().get_lens()
         lens.set_film_size(film * width / height, film)
         lens.set_focal_length(1.0)
@@ -86,6 +91,12 @@ class Stage:
         turn = self._viewport.camera.get_quat()
         right, up = turn.get_right(), turn.get_up()
         return (right.x, right.y, right.z), (up.x, up.y, up.z)
+
+    def pixel_of(self, point: Sequence[float]) -> tuple[float, float]:
+        (width, height), eye = self._viewport.window.size, self._viewport.camera
+        on_film, seen = panda.LPoint3(), eye.get_relative_point(self._root, panda.LPoint3(*point))
+        eye.node().get_lens().project(seen, on_film)
+        return (1 + on_film.x) * width / 2, (1 - on_film.y) * height / 2
 
     def point_under(self, pixel: tuple[float, float], reach: Reach) -> Vec3:
         """Where the sight line through a pixel meets a hand's plane, or passes its line."""
@@ -160,7 +171,7 @@ class Stage:
         holder.set_bin("fixed", 3)
         holder.set_depth_test(False)
         holder.hide(_SEEN_BY_LAMP)
-        text = text_node(lettering.text, 32, heading=True, align="center", smooth=True)
+        text = text_node(lettering.text, 32, heading=True, align="center")
         text.reparent_to(holder)
         text.set_scale(lettering.height_m)
         text.set_z(-0.35 * lettering.height_m)

@@ -76,6 +76,13 @@ class Window:
         pointer = self.output.get_pointer(0)
         return (pointer.x, pointer.y) if pointer.in_window else None
 
+    @property
+    def has_focus(self) -> bool:
+        return self.output.get_properties().get_foreground()
+
+    def move_pointer(self, x: float, y: float) -> None:
+        self.output.move_pointer(0, round(x), round(y))
+
     def take_keys(self) -> list[Key]:
         keys = []
         device = self.output.get_input_device(0)

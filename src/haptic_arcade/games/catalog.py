@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import os
 import runpy
 import traceback
 from pathlib import Path
@@ -22,11 +23,11 @@ def find_game(name: str) -> type[AnyGame]:
         raise ArcadeError(
             f"There is no game {name!r}. Choose {', '.join(BUILT_IN)}, or give a Python file."
         )
-    if not Path(name).is_file():
+    if not os.path.isfile(name):  # noqa: PTH113 - unlike Path's, it never raises
         raise ArcadeError(f"There is no file {name}. Check the path.")
     try:
         defined = runpy.run_path(name, run_name="user_game").values()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise ArcadeError(f"Cannot load {name}: {describe_failure(error)}") from error
     games = [
         value

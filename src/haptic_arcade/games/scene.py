@@ -86,6 +86,8 @@ class Camera(Struct, frozen=True):
     """From top to bottom of a 16:9 window. Other shapes of window show more, never less."""
     player: int | None = None
     """Whose view it is, from 0. None suits everybody."""
+    fills_width: bool = False
+    """It draws back when a menu or the scope needs room at the sides."""
 
 
 class Label(Struct, frozen=True):

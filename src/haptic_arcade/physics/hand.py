@@ -70,6 +70,12 @@ class Hand:
         return _read_vector(self._force)
 
     @property
+    def way_out(self) -> Vec3:
+        """The shortest move that takes the hand out of the walls."""
+        way_out = self._state.way_out
+        return way_out.x, way_out.y, way_out.z
+
+    @property
     def feel(self) -> Feel:
         return self._feel
 

@@ -91,6 +91,7 @@ class HandState(Layout):
     stored_j: float  # in the springs that the hand is stretching
     applied_force: Vector
     goal: Vector  # the nearest point to the hand that the walls allow
+    way_out: Vector  # from the hand to its goal
     pressed: Vector  # soft contact force on the held body in this step
     rub: Vector  # the lasting part of the slip in that contact, in m/s
     recoil: Vector

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from haptic_arcade.devices.virtual import VirtualHandle
 from haptic_arcade.games.game import Bot, Reach
-from haptic_arcade.physics import Vec3
+from haptic_arcade.physics import Hand, Vec3
 from haptic_arcade.physics.kernel.vectors import along, dot, subtract
 from haptic_arcade.servo.mapping import OVERTRAVEL, Mapping
 
@@ -68,8 +68,8 @@ class BotLead:
 class StickLead:
     """Deflection sets speed, in the directions of the screen."""
 
-    def __init__(self, reach: Reach, led: Led) -> None:
-        self._reach, self._led = reach, led
+    def __init__(self, reach: Reach, led: Led, hand: Hand) -> None:
+        self._reach, self._led, self._hand = reach, led, hand
         self._offsets_m = [dot(subtract(reach.home, reach.centre), axis) for axis in reach.axes]
         self._speeds_m_s = [0.0] * len(reach.axes)
         self.face(reach.axes[0], reach.axes[-1])
@@ -94,6 +94,8 @@ class StickLead:
             self._speeds_m_s[index] += (wanted_m_s - self._speeds_m_s[index]) * ease
             limit_m = reach.half_m[index] * (STICK_OVERTRAVEL if wanted_m_s else 1.0)
             offset_m = self._offsets_m[index] + self._speeds_m_s[index] * seconds
+            if not wanted_m_s:  # let go, the hand backs out of any wall, or its hum would never end
+                offset_m += dot(self._hand.way_out, reach.axes[index]) / 2
             self._offsets_m[index] = min(max(offset_m, -limit_m), limit_m)
         self._led.glide_to(_point_in(reach, self._offsets_m), seconds)
 

@@ -23,7 +23,7 @@ class Servo:
         self._link, self._pads = link, pads
         self._match: Match | None = None
         self._pacer = Pacer(STEP_HZ)
-        self._paused = self._stop_asked = False
+        self._paused = self._stalled = self._stop_asked = False
         self._held = messages.Held(False)
         self._strengths = messages.Strengths(1.0, {})
         self._start: messages.Start | None = None
@@ -81,6 +81,7 @@ class Servo:
         self._paused = self._stop_asked = False
         self._held = messages.Held(False)
         self._link.queue(messages.Begun(request))
+        self._link.flush()
         self._match = Match(request, self._link.queue, pads)
         self._pacer = Pacer(self._match.rate_hz)
         self._apply_strengths()
@@ -118,7 +119,7 @@ class Servo:
         if self._match is None:
             return
         reason = ""
-        if self._link.backlog_bytes > MAX_BACKLOG_BYTES:
+        if self._stalled or self._link.backlog_bytes > MAX_BACKLOG_BYTES:
             reason = "The window is not responding."
         for player, seat in enumerate(self._match.seats):
             if seat.pad is not None and not seat.pad.connected:
@@ -162,6 +163,9 @@ class Servo:
                 self._start, self._stop_asked = None, True
             case messages.Pause(paused):
                 self._paused = paused
+                self._review_hold()
+            case messages.Stalled(stalled):
+                self._stalled = stalled
                 self._review_hold()
             case messages.Strengths():
                 self._strengths = command

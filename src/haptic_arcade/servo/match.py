@@ -72,7 +72,6 @@ class Match:
         self._output = output
         self._counts: Counter[str] = Counter()
         self._step, self._contacts = game.world.step, game.world.contacts
-        self._bots = [seat.bot.tick for seat in self.seats if seat.bot]
         self._handles = [
             (seat.handle.read, seat.mapping.sense, seat.mapping.drive, seat.handle.push)
             for seat in self.seats
@@ -166,8 +165,9 @@ class Match:
         if self.steps == self._next_tick:
             self._next_tick += self._tick_steps
             self.game.on_tick()
-            for think in self._bots:
-                think()
+            for seat in self.seats:
+                if seat.bot is not None:
+                    seat.bot.tick()
             self._publish()
         self.over = self.steps >= self._last_step
         if self._output is not None and (self.steps == self._next_frame or self.over):
@@ -210,7 +210,7 @@ def simulate(request: Start, output: Callable[[Record], None] | None = None) -> 
     """Play a whole match between bots as fast as possible."""
     try:
         result = Match(request, output).simulate()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise ArcadeError(explain_stop(error)) from error
     if output is not None:
         output(result)

@@ -31,6 +31,12 @@ class Pause(Message, frozen=True):
     paused: bool
 
 
+class Stalled(Message, frozen=True):
+    """The window has stopped drawing or, with False, has recovered."""
+
+    stalled: bool
+
+
 class Point(Message, frozen=True):
     """The pointer was over this point of the world, at this time by time.perf_counter."""
 
@@ -120,5 +126,5 @@ class Failed(Message, frozen=True):
     """The servo process has gone too."""
 
 
-Command = Start | Stop | Pause | Point | Steer | Act | Look | Strengths | TryPad
+Command = Start | Stop | Pause | Stalled | Point | Steer | Act | Look | Strengths | TryPad
 Report = Record | Begun | Compiling | Found | PadPressed | Held | Retuned | Failed

@@ -53,7 +53,7 @@ class Seat:
         elif spec.source == "mouse":
             self.pointer = PointerLead(reach, led)
         else:
-            self.stick = StickLead(reach, led)
+            self.stick = StickLead(reach, led, hand)
 
         self._devices: list[tuple[Device, MotorFit]] = [
             (device, MotorFit(device.abilities.motors, graded=device.abilities.graded_motors))
@@ -76,7 +76,8 @@ class Seat:
         self.mapping.set_strength(strength)
 
     def face(self, right: Vec3, up: Vec3) -> None:
-        self.mapping.face(right)
+        if not isinstance(self.handle, VirtualHandle):  # its lead already follows the screen
+            self.mapping.face(right)
         if self.stick is not None:
             self.stick.face(right, up)
 

@@ -1,6 +1,7 @@
 """The main process's side of the servo: its messages, its watchdog and its end."""
 
 import contextlib
+import math
 import queue
 import select
 import socket
@@ -22,7 +23,9 @@ LISTEN_S = 0.1
 # A match that sends nothing for this long is stuck, perhaps with a motor on.
 STUCK_AFTER_S = 2.0
 LEAVE_WITHIN_S = 2.0
-MAX_WAITING_REPORTS = 4096
+BUILD_WITHIN_S = 10.0
+# About five seconds of frames.
+MAX_WAITING_REPORTS = 640
 
 
 class Session:
@@ -33,11 +36,12 @@ class Session:
         self.last_result: Result | None = None
         """Of the last match that was more than a backdrop."""
         self._recorded = True
-        self._process = child.process
+        self._process, self._lifeline = child.process, child.lifeline
         self._link: Link[Report] = Link(child.connection, Report)
         self._reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
         self._sending = threading.Lock()
-        self._in_match = self._running = self._closing = self._had_pads = False
+        self._in_match = self._closing = self._had_pads = self._stalled = False
+        self._patience_s = math.inf
         self._match_ended = threading.Event()
         self._reader = threading.Thread(target=self._read, name="servo reports", daemon=True)
 
@@ -65,9 +69,14 @@ class Session:
     def waiting_reports(self) -> Iterator[Report]:
         while not self._reports.empty():
             yield self._reports.get()
+        if self._stalled:
+            self._stalled = False
+            self.send(messages.Stalled(False))
 
     def next_report(self) -> Report:
         while True:
+            for report in self.waiting_reports():
+                return report
             # The timeout lets Ctrl-C through on Windows.
             with contextlib.suppress(queue.Empty):
                 return self._reports.get(timeout=LISTEN_S)
@@ -77,14 +86,14 @@ class Session:
         silent_s = 0.0
         reason = "The servo process stopped unexpectedly"
         with contextlib.suppress(LinkClosedError, OSError, ValueError):
-            while silent_s < STUCK_AFTER_S:
+            while silent_s < self._patience_s:
                 if select.select([self._link.connection], [], [], LISTEN_S)[0]:
                     silent_s = 0.0
                     for report in self._link.receive():
                         self._deliver(report)
-                elif self._running:
+                else:
                     silent_s += LISTEN_S
-            reason = f"The game did not respond for {STUCK_AFTER_S:g} seconds, so it was stopped"
+            reason = f"The game did not respond for {self._patience_s:g} seconds, so it was stopped"
             self._process.kill()
         if not self._closing:
             self._end_process()
@@ -92,14 +101,14 @@ class Session:
 
     def _deliver(self, report: Report) -> None:
         if isinstance(report, Header):
-            self._in_match = self._running = True
+            self._in_match, self._patience_s = True, STUCK_AFTER_S
             self._match_ended.clear()
         elif isinstance(report, messages.Begun):
-            self._recorded = report.request.recorded
+            self._recorded, self._patience_s = report.request.recorded, BUILD_WITHIN_S
         elif isinstance(report, Result) and self._recorded:
             self.last_result = report
         elif isinstance(report, messages.Held):
-            self._running = not report.held
+            self._patience_s = math.inf if report.held else STUCK_AFTER_S
         elif isinstance(report, messages.Found):
             self._had_pads |= bool(report.pads)
         try:
@@ -109,17 +118,19 @@ class Session:
             self.send(messages.Stop())
             self._reports.put(messages.Failed(str(error), fatal=True))
         if isinstance(report, Result | messages.Failed):
-            self._in_match = self._running = False
+            self._in_match, self._patience_s = False, math.inf
             self._match_ended.set()
         # A window that has fallen behind may miss frames and events, but no change of state.
         passing = isinstance(report, Frame | Event | Input | messages.PadPressed)
         if not passing or self._reports.qsize() < MAX_WAITING_REPORTS:
             self._reports.put(report)
+        elif not self._stalled:
+            self.send(messages.Stalled(True))
+            self._stalled = True
 
     def _end_process(self) -> None:
         process = self._process
-        if process.stdin is not None:
-            process.stdin.close()
+        self._lifeline.close()
         with contextlib.suppress(OSError):
             self._link.connection.shutdown(socket.SHUT_RDWR)
         try:

@@ -5,64 +5,58 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 
 class Child(NamedTuple):
     process: subprocess.Popen[bytes]
     connection: socket.socket
+    lifeline: socket.socket
+    """Nothing is sent on it. Its closing tells even a hung servo that we have gone."""
 
 
 @contextlib.contextmanager
 def spawned_servo() -> Iterator[Child]:
     """A Session ends the servo gently. If none did, it has driven nothing, and is killed."""
-    child = _spawn()
-    with child.process, child.connection:
+    ours, theirs = zip(socket.socketpair(), socket.socketpair(), strict=True)
+    with theirs[0], theirs[1]:
+        process = _spawn(theirs)
+    with process, ours[0], ours[1]:
         try:
-            yield child
+            yield Child(process, *ours)
         finally:
-            child.process.kill()
+            process.kill()
 
 
-def _spawn() -> Child:
-    """Its standard input stays open and idle, which is how it learns that we have died."""
-    ours, theirs = socket.socketpair()
+def _spawn(sockets: Sequence[socket.socket]) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-P", "-m", "haptic_arcade.servo"]
     # A group of its own keeps Ctrl-C and Ctrl-Z from halting it with a motor on.
     if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            creationflags=flags,
-        )
+        pipe, flags = subprocess.PIPE, subprocess.CREATE_NEW_PROCESS_GROUP
+        process = subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, creationflags=flags)
         assert process.stdin is not None
         assert process.stdout is not None
         # A virtual environment's launcher has another id than the interpreter that it starts.
-        shared = theirs.share(int(process.stdout.readline()))
-        process.stdin.write(shared.hex().encode() + b"\n")
-        process.stdin.flush()
-        process.stdout.readline()  # our copy must stay open until it has taken its own
+        pid = int(process.stdout.readline())
+        process.stdin.write(" ".join(each.share(pid).hex() for each in sockets).encode() + b"\n")
+        process.stdout.readline()  # our copies must stay open until it has taken its own
     else:
+        numbers = [each.fileno() for each in sockets]
+        command += map(str, numbers)
         process = subprocess.Popen(
-            [*command, str(theirs.fileno())],
-            stdin=subprocess.PIPE,
-            pass_fds=[theirs.fileno()],
-            process_group=0,
+            command, stdin=subprocess.DEVNULL, pass_fds=numbers, process_group=0
         )
-    theirs.close()
-    return Child(process, ours)
+    return process
 
 
-def inherit_connection() -> socket.socket:
-    """The servo's end of `spawned_servo`."""
+def inherit_sockets() -> list[socket.socket]:
+    """The servo's ends of the connection and the lifeline."""
     if sys.platform == "win32":
         print(os.getpid(), flush=True)
-        connection = socket.fromshare(bytes.fromhex(sys.stdin.readline()))
+        sockets = [socket.fromshare(bytes.fromhex(word)) for word in input().split()]
         print(flush=True)
         sys.stdout = sys.stderr
     else:
-        connection = socket.socket(fileno=int(sys.argv[1]))
-    return connection
+        sockets = [socket.socket(fileno=int(number)) for number in sys.argv[1:]]
+    return sockets

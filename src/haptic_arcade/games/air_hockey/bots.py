@@ -38,9 +38,9 @@ class Skill(NamedTuple):
 
 
 CLASSIC_SKILLS: dict[Level, Skill] = {
-    "easy": Skill(0.30, 0.9, 0.088),
-    "medium": Skill(0.23, 1.3, 0.066),
-    "hard": Skill(0.16, 1.9, 0.049),
+    "easy": Skill(0.30, 1.0, 0.064),
+    "medium": Skill(0.23, 1.4, 0.048),
+    "hard": Skill(0.16, 1.9, 0.034),
 }
 TABLE_SKILLS: dict[Level, Skill] = {
     "easy": Skill(0.28, 1.0, 0.060, swing_m_s=1.4, aim_error_rad=0.10, bank_share=0.1),
@@ -93,7 +93,7 @@ class _Watcher:
                 self._returns += 1
                 pace = math.sqrt(max(math.hypot(sight[2], sight[3]), 1.5) / 1.8)
                 # A wide mallet makes a player careless, or two bots might never score.
-                care = max(1.0, self._rink.mallet_half_m / 0.1)
+                care = max(1.0, self._rink.mallet_half_m / 0.07)
                 spread_m = self._skill.block_error_m * pace * care
                 tiring = 1 + TIRING_PER_RETURN * self._returns
                 self._error_m = self._chance.gauss(0, spread_m * tiring)
@@ -121,6 +121,7 @@ class ClassicBot(_Watcher):
 class TableBot(_Watcher):
     skills = TABLE_SKILLS
 
+    can_swing = True
     _busy_ticks = 0
     _aim_x: float | None = None
 
@@ -140,7 +141,8 @@ class TableBot(_Watcher):
         end_y = -HALF_LENGTH_M + PUCK_RADIUS_M
         if now_y < end_y:
             now_y, vy = 2 * end_y - now_y, -vy
-        if now_y < PUCK_RADIUS_M / 2 and math.hypot(vx, vy) < 0.75 * skill.move_m_s and vy < 0.45:
+        slow = math.hypot(vx, vy) < 0.75 * skill.move_m_s and vy < 0.45
+        if self.can_swing and slow and now_y < PUCK_RADIUS_M / 2:
             return self._attack(now_x, now_y, vx, vy)
         self._aim_x = None
         if vy < 0 and now_y > _GUARD_Y_M:

@@ -90,7 +90,14 @@ _LABELS = (
 _CAMERAS = (
     Camera("Player", (0.0, -1.95, 1.5), (0.0, -0.15, 0.0), field_deg=39, player=0),
     Camera("Player", (0.0, 1.95, 1.5), (0.0, 0.15, 0.0), field_deg=39, player=1),
-    Camera("Overhead", (-0.05, 0.0, 6.0), (-0.05, 0.0, 0.0), (-1.0, 0.0, 0.0), field_deg=13.6),
+    Camera(
+        "Overhead",
+        (-0.05, 0.0, 6.0),
+        (-0.05, 0.0, 0.0),
+        (-1.0, 0.0, 0.0),
+        field_deg=13.6,
+        fills_width=True,
+    ),
 )
 
 
@@ -151,7 +158,14 @@ def _mallet(rink: Rink, player: int) -> Iterator[Prop]:
     body, color = rink.mallets[player].index, PLAYER_COLORS[player]
 
     def part(shape: Box | Lathe, x: float = 0.0, z: float = 0.0) -> Prop:
-        return Prop(shape, color, (x, 0.0, z), body=body, glow=0.5 if rink.classic else 0.3, casts_shadow=True)
+        return Prop(
+            shape,
+            color,
+            (x, 0.0, z),
+            body=body,
+            glow=0.5 if rink.classic else 0.3,
+            casts_shadow=True,
+        )
 
     if not rink.classic:
         yield part(_turned(_MALLET_PROFILE, MALLET_RADIUS_M))

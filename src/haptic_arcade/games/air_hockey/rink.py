@@ -14,7 +14,7 @@ MALLET_RADIUS_M = 0.052
 FLAT_MALLET_DEPTH_M = 0.04
 # Cut corners send a dying puck back to where a round mallet can get behind it.
 CORNER_M = 0.08
-CLASSIC_GOAL_HALF_M = 0.22
+CLASSIC_GOAL_HALF_M = 0.25
 TABLE_GOAL_HALF_M = 0.17
 MALLET_TOP_M_S = 10.0
 
@@ -87,7 +87,7 @@ class Rink:
             return Reach(home, (right,), (across_m,), home, stick_m_s=1.3)
         centre = (0.0, end * HALF_LENGTH_M / 2, 0.0)
         along_m = HALF_LENGTH_M / 2 - MALLET_RADIUS_M
-        home = (0.0, end * (HALF_LENGTH_M - 0.17), 0.0)
+        home = (0.0, end * (HALF_LENGTH_M - 0.14), 0.0)
         return Reach(centre, (right, forward), (across_m, along_m), home, stick_m_s=1.5)
 
     def _add_mallet(self, player: int) -> Body:

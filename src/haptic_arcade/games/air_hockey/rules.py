@@ -23,6 +23,10 @@ SHOT_CLOCK_WARNING_S = 3.0
 STEEPEST_RAD = math.radians(58)
 # How much a hit on the very end of a flat mallet bends the return, which lets a player aim.
 END_BEND_RAD = math.radians(30)
+# In Table mode a one-axis player cannot fetch the puck or swing at it. So it never dies in their
+# half, and their mallet is a bumper.
+DRIFT_M_S = 0.6
+BUMPER_M_S = 2.4
 HARDEST_HIT_M_S = 5.0
 # Slower contacts are the puck leaning on something, and make no event.
 SOFTEST_HIT_M_S = 0.08
@@ -80,8 +84,11 @@ class AirHockey(Game[HockeySettings]):
         return hockey_scene(self.rink, self.power_ups.tokens if self.power_ups else {})
 
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
-        kind = ClassicBot if self.rink.classic else TableBot
-        return kind(self.rink, player, level, chance, 1 / self.tick_hz)
+        if self.rink.classic:
+            return ClassicBot(self.rink, player, level, chance, 1 / self.tick_hz)
+        bot = TableBot(self.rink, player, level, chance, 1 / self.tick_hz)
+        bot.can_swing = self.hand_axes[player] > 1
+        return bot
 
     def on_tick(self) -> None:
         now_s = self.world.time_s
@@ -98,7 +105,11 @@ class AirHockey(Game[HockeySettings]):
             self._send_classic_puck(math.atan2(vx, abs(vy)), math.copysign(1, vy))
         if self.power_ups is not None and (token := self.power_ups.tick(now_s)):
             self.emit("token", at=token.position)
-        self._run_shot_clock(now_s, 1 if y > 0 else 0)
+        half = 1 if y > 0 else 0
+        if not self.rink.classic and self.hand_axes[half] < 2:
+            vx, vy, _ = self.puck.velocity
+            self.puck.velocity = (vx, math.copysign(max(abs(vy), DRIFT_M_S), vy))
+        self._run_shot_clock(now_s, half)
 
     def on_contact(self, contact: Contact) -> None:
         other = contact.other(self.puck)
@@ -130,6 +141,10 @@ class AirHockey(Game[HockeySettings]):
             offset_m = self.puck.position[0] - self.rink.mallets[player].position[0]
             bend_rad = END_BEND_RAD * offset_m / self.rink.mallet_half_m
             self._send_classic_puck(self._incoming_rad + bend_rad, -own_end(player))
+        elif not self.rink.classic and self.hand_axes[player] < 2:
+            vx, vy, _ = self.puck.velocity
+            if vy * own_end(player) < 0:
+                self.puck.velocity = (vx, math.copysign(max(abs(vy), BUMPER_M_S), vy))
 
     def _knock(self, name: str, player: int, contact: Contact) -> None:
         if self.rink.classic and name == "wall":
@@ -143,6 +158,7 @@ class AirHockey(Game[HockeySettings]):
     def _send_classic_puck(self, angle_rad: float, toward: float) -> None:
         self._incoming_rad = angle_rad = max(-STEEPEST_RAD, min(angle_rad, STEEPEST_RAD))
         speed = self.settings.puck_speed
+        self.puck.max_speed_m_s = 1.2 * speed  # a swipe may shove it aside, but not smash it
         self.puck.velocity = (speed * math.sin(angle_rad), toward * speed * math.cos(angle_rad))
 
     def _run_shot_clock(self, now_s: float, half: int) -> None:

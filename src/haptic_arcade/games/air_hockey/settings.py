@@ -27,7 +27,7 @@ class HockeySettings(GameSettings, frozen=True, kw_only=True):
             title="Mallet width (Classic)",
             extra={"step": 0.02, "shown_as": {"*": "{:.2f} m"}},
         ),
-    ] = 0.18
+    ] = 0.14
     top_speed: Annotated[
         float,
         Meta(

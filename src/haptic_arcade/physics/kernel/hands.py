@@ -93,6 +93,7 @@ def chase(world: WorldState, hand: HandState) -> None:
 
     # The wall is a spring-damper on the hand's depth. It never pulls.
     sunk = masked(subtract(load(hand.goal), load(hand.position)), body.free_axes)
+    store(hand.way_out, sunk)
     if dot(sunk, sunk) > 1e-18:
         depth = length(sunk)
         outward = scaled(sunk, 1.0 / depth)

@@ -48,7 +48,9 @@ class Recorder:
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() != ".mcap":
             raise ArcadeError(f"A recording's name must end in .mcap, and {path} does not.")
-        if path.is_dir():
+        with explained("record to", path):
+            is_folder = path.is_dir()
+        if is_folder:
             raise ArcadeError(f"Cannot record to {path}, because it is a folder.")
         self.written: list[Path] = []
         self.moved_aside: Path | None = None
