@@ -18,7 +18,7 @@ ROUNDS = 15
 SECONDS = "2.5"
 PLAY = [*rig.COMMAND, "play", "air-hockey", "--seed", "1", "--json", "--seconds", SECONDS]
 VIRTUAL = [*PLAY, "--p1", "virtual:hapkit:bot:hard"]
-EMPTY = [sys.executable, "-m", "benchmarks.empty_loop"]
+SLEEP_LOOP = [sys.executable, "-m", "benchmarks.sleep_loop", SECONDS]
 
 
 @contextlib.contextmanager
@@ -38,10 +38,9 @@ def drawing(command, server):
 def one_round(folder, server):
     on_screen = os.environ | {"DISPLAY": server.display}
     yield "window", last_json(VIRTUAL, env=on_screen)["servo"]
-    # A replay draws the same picture with no servo, which leaves room for the empty loop.
-    with drawing([*rig.COMMAND, "replay", folder / "load.mcap"], server) as window:
-        yield "window_empty_loop", last_json([*EMPTY, "paced", SECONDS])
-        window.terminate()
+    paired = [sys.executable, "-m", "benchmarks.paired_loop", SECONDS]
+    late = last_json(paired, env=on_screen)
+    yield "window_in_turns", late | {"ratio": late["servo_late_us_p99"] / late["empty_late_us_p99"]}
     with drawing(VIRTUAL, server) as window:
         time.sleep(0.5)
         window.send_signal(signal.SIGSTOP)
@@ -49,15 +48,13 @@ def one_round(folder, server):
         window.send_signal(signal.SIGCONT)
         yield "window_frozen_1_s", json.loads(window.stdout.read().splitlines()[-1])["servo"]
     yield "headless", last_json([*VIRTUAL, "--headless"])["servo"]
-    yield "headless_plain_sleep", last_json([*EMPTY, "sleep", SECONDS])
+    yield "headless_plain_sleep", last_json(SLEEP_LOOP)
     with_pad = on_screen | rig.with_pad(folder)
     yield "window_pad_only", last_json([*PLAY, "--p1", "pad"], env=with_pad)["servo"]
     yield "pymunk", {"tick_us": round(scenes.tick_us(scenes.with_pymunk(3)[0], laps=20), 3)}
 
 
 def run(folder):
-    last_json([*rig.COMMAND, "sim", "air-hockey", "--set", "mode=classic", "--seconds", "30",
-               "--json", "--record", folder / "load.mcap"])  # fmt: skip
     rounds = defaultdict(lambda: defaultdict(list))
     with screen() as server:
         for _ in range(ROUNDS):
@@ -66,7 +63,11 @@ def run(folder):
                     rounds[case][name].append(value)
     figures = {
         case: {name: statistics.median(values) for name, values in timings.items()}
-        | {f"{name}_rounds": timings[name] for name in ("late_us_p99", "missed") if name in timings}
+        | {
+            f"{name}_rounds": timings[name]
+            for name in ("late_us_p99", "missed", "ratio")
+            if name in timings
+        }
         for case, timings in rounds.items()
     }
 
@@ -80,7 +81,7 @@ def run(folder):
         Target("whole tick / pymunk's", ratio("tick_us", "window", "pymunk"), "at most", 10),
         Target(
             "p99 lateness / an empty loop's",
-            ratio(late, "window", "window_empty_loop"),
+            figures["window_in_turns"]["ratio"],
             "at most",
             1.5,
         ),

@@ -5,8 +5,11 @@ import pytest
 from haptic_arcade import ArcadeError
 from haptic_arcade.servo import messages, session
 from haptic_arcade.servo.match import simulate
+from haptic_arcade.servo.records import Frame
+from haptic_arcade.servo.seat_spec import parse_seat
 from haptic_arcade.servo.session import Session
 from haptic_arcade.servo.spawn import spawned_servo
+from support.matches import samples_of
 from support.programs import eventually
 
 BUZZER = Path(__file__).parents[1] / "support" / "buzzer.py"
@@ -40,3 +43,19 @@ def test_a_game_that_hangs_while_it_is_built_is_stopped(tmp_path, monkeypatch):
 def test_a_game_that_exits_does_not_pass_for_a_finished_simulation():
     with pytest.raises(ArcadeError, match="SystemExit"):
         simulate(messages.Start(str(BUZZER), settings={"fault": "exit"}))
+
+
+def test_a_force_law_in_plain_python_runs_on_every_step_and_passes_the_guard(tmp_path):
+    law = """    tick_hz = 4000
+
+    def on_tick(self):
+        hand, _ = self.hands[0]
+        hand.push((1 - 500 * hand.position[0], 0))
+"""
+    (game := tmp_path / "law.py").write_text(BUZZER.read_text().split("    def on_tick")[0] + law)
+    records = []
+    simulate(messages.Start(str(game), (parse_seat("virtual:hapkit"),), seconds=1), records.append)
+    samples = samples_of(record for record in records if isinstance(record, Frame))
+    assert samples[0, 4] < 0.01
+    assert samples[-1, 4] == pytest.approx(1 - 500 * samples[-1, 1], abs=0.01)
+    assert samples[-1, 1] > 0.001

@@ -1,13 +1,11 @@
 """Wakes a loop on time, cheaply, and keeps count of how well that went."""
 
 import contextlib
-import ctypes
 import itertools
-import os
-import sys
 import time
 from collections.abc import Iterator
 
+from haptic_arcade.servo.priority import prompt_wake_ups
 from haptic_arcade.servo.records import Timing
 
 # A sleep always overruns, so the pacer sleeps short and spins for the rest. The spin is steered
@@ -19,24 +17,6 @@ SPIN_DOWN_S = SPIN_UP_S / 200
 # After a longer stall, such as a suspend, time is dropped: nobody could follow the catching up.
 LONGEST_CATCH_UP_S = 0.1
 LATENESS_BINS = 20_000
-_PR_SET_TIMERSLACK = 29
-
-
-@contextlib.contextmanager
-def real_time_priority() -> Iterator[bool]:
-    """Ask for prompt wake-ups, and say whether the system granted real-time scheduling."""
-    granted = False
-    if sys.platform == "linux":
-        # Without privileges this still removes the 50 µs by which Linux delays every timer.
-        ctypes.CDLL(None).prctl(_PR_SET_TIMERSLACK, ctypes.c_ulong(1), 0, 0, 0)
-        with contextlib.suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(10))
-            granted = True
-    try:
-        yield granted
-    finally:
-        if sys.platform == "linux" and granted:
-            os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
 
 
 class Pacer:
@@ -45,7 +25,7 @@ class Pacer:
         self._longest_spin_s = min(LONGEST_SPIN_SHARE * self._period_s, LONGEST_SPIN_S)
         self._spin_s = self._longest_spin_s
         self._most_periods = round(LONGEST_CATCH_UP_S * rate_hz)
-        self._late_counts = [0] * LATENESS_BINS  # by microsecond, so that memory stays flat
+        self.late_counts = [0] * LATENESS_BINS  # by microsecond, so that memory stays flat
         self._missed = 0
         self._busy_s = self._wall_s = self._cpu_s = 0.0
         self._due_s = self._woke_s = 0.0
@@ -53,7 +33,7 @@ class Pacer:
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
-        with real_time_priority() as self._privileged:
+        with prompt_wake_ups() as self._privileged:
             cpu_s = time.process_time()
             self._due_s = self._woke_s = started_s = time.perf_counter()
             try:
@@ -81,17 +61,17 @@ class Pacer:
         self._woke_s = now_s
         late_s = now_s - due_s
         if late_s < self._period_s:
-            self._late_counts[int(late_s * 1e6)] += 1
+            self.late_counts[int(late_s * 1e6)] += 1
             return 1
-        self._late_counts[min(int(late_s * 1e6), LATENESS_BINS - 1)] += 1
+        self.late_counts[min(int(late_s * 1e6), LATENESS_BINS - 1)] += 1
         missed = int(late_s / self._period_s)
         self._missed += missed
         self._due_s += missed * self._period_s
         return min(1 + missed, self._most_periods)
 
     def timing(self) -> Timing:
-        ticks, wall_s = sum(self._late_counts), self._wall_s or 1.0
-        totals = enumerate(itertools.accumulate(self._late_counts))
+        ticks, wall_s = sum(self.late_counts), self._wall_s or 1.0
+        totals = enumerate(itertools.accumulate(self.late_counts))
         return Timing(
             rate_hz=round(ticks / wall_s, 1),
             # The upper edge of the bin, so that it never flatters.

@@ -1,21 +1,10 @@
-"""A 4 kHz loop that does nothing: python -m benchmarks.empty_loop paced|sleep SECONDS."""
+"""An empty 4 kHz loop paced by time.sleep alone: python -m benchmarks.sleep_loop SECONDS."""
 
 import json
 import sys
 import time
 
-from haptic_arcade.servo.pacer import Pacer
-
 RATE_HZ = 4000
-
-
-def paced(ticks):
-    pacer = Pacer(RATE_HZ)
-    with pacer.running():
-        for _ in range(ticks):
-            pacer.wait()
-    timing = pacer.timing()
-    return {"late_us_p99": timing.late_us_p99, "missed": timing.missed}
 
 
 def plain_sleep(ticks):
@@ -31,5 +20,4 @@ def plain_sleep(ticks):
 
 
 if __name__ == "__main__":
-    loop = paced if sys.argv[1] == "paced" else plain_sleep
-    print(json.dumps(loop(round(float(sys.argv[2]) * RATE_HZ))))
+    print(json.dumps(plain_sleep(round(float(sys.argv[1]) * RATE_HZ))))

@@ -1,0 +1,36 @@
+"""Asks Linux to wake this thread promptly. On other systems this does nothing."""
+
+import contextlib
+import ctypes
+import os
+import platform
+import struct
+import sys
+from collections.abc import Iterator
+
+REAL_TIME_PRIORITY = 10
+SHORTEST_SLICE_NS = 100_000
+_PR_SET_TIMERSLACK = 29
+_SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
+
+
+@contextlib.contextmanager
+def prompt_wake_ups() -> Iterator[bool]:
+    """Give whether real-time scheduling was granted."""
+    granted = False
+    if sys.platform == "linux":
+        # These two need no privilege. The first removes the 50 µs by which every timer is late.
+        libc = ctypes.CDLL(None)
+        libc.prctl(_PR_SET_TIMERSLACK, ctypes.c_ulong(1), 0, 0, 0)
+        # From Linux 6.12, a thread that asks for a short time slice preempts those with long ones.
+        if number := _SCHED_SETATTR.get(platform.machine()):
+            fields = (48, os.SCHED_OTHER, 0, os.nice(0), 0, SHORTEST_SLICE_NS, 0, 0)
+            libc.syscall(number, 0, struct.pack("IIQiIQQQ", *fields), 0)
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(REAL_TIME_PRIORITY))
+            granted = True
+    try:
+        yield granted
+    finally:
+        if sys.platform == "linux" and granted:
+            os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
