@@ -18,8 +18,9 @@ def count_of(screen, color, tolerance=12):
 
 
 def shows_menu(screen):
-    red, green, _ = screen.pixels[400, 540]
-    return red > 150 and green < 100
+    """Its pink edge runs the whole height of the window."""
+    red, green, _ = screen.pixels[::20, 540].T
+    return bool(((red > 150) & (green < 110)).all())
 
 
 def remembered(home):

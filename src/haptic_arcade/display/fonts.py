@@ -44,5 +44,9 @@ def text_node(
     # Panda reads control characters as markup.
     node.set_wtext("".join(letter for letter in text if letter >= " " or letter == "\n"))
     path = panda.NodePath(node.generate())
+    # A page's default border reads as opaque, and would draw a line beside a glyph at its edge.
+    for page in path.find_all_textures():
+        page.set_wrap_u(panda.SamplerState.WM_clamp)
+        page.set_wrap_v(panda.SamplerState.WM_clamp)
     path.set_shader(shader("text"))
     return path

@@ -169,7 +169,7 @@ def _how_to_move(header: Header, controls: Controls, player: int) -> str:
     ways = DIRECTIONS if header.seats[player].reach.axes[1:] else ("left", "right")
     moves = (" ".join(key_title(keymap[f"{each}.{way}"]) for way in ways) for each in sets)
     boosts = (key_title(keymap[f"{each}.boost"]) for each in sets)
-    return f"{', or '.join(moves)}. Hold {' or '.join(boosts)} to boost."
+    return f"Move with {', or '.join(moves)}. Hold {' or '.join(boosts)} to boost."
 
 
 def help_page(host: Host, live: LiveMatch) -> Page:
