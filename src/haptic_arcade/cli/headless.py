@@ -19,14 +19,13 @@ from haptic_arcade.servo.spawn import Child
 DEMONSTRATION_S = 30.0
 
 
-def wait_for_devices(session: Session) -> messages.Found:
+def _wait_until_loaded(session: Session) -> None:
     with compile_progress() as report_progress:
         while not isinstance(report := session.next_report(), messages.Found):
             if isinstance(report, messages.Compiling):
                 report_progress(report.share_done)
             elif isinstance(report, messages.Failed):
                 raise ArcadeError(report.reason)
-    return report
 
 
 def play_headless(child: Child, request: Start, record: Path | None) -> Result:
@@ -35,7 +34,7 @@ def play_headless(child: Child, request: Start, record: Path | None) -> Result:
         session.listeners += [recorder] if recorder else []
         session.send(preferences.strengths)
         session.send(request)
-        wait_for_devices(session)
+        _wait_until_loaded(session)
         while not isinstance(report := session.next_report(), Result):
             if isinstance(report, messages.Failed):
                 raise ArcadeError(report.reason)

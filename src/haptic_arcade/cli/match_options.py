@@ -44,7 +44,7 @@ def checked_request(
 ) -> Start:
     """Refuse a mistake now, before any window opens or file is touched."""
     from haptic_arcade.games.catalog import find_game
-    from haptic_arcade.games.options import plain_key, settings_from
+    from haptic_arcade.games.options import checked_values, plain_key
     from haptic_arcade.servo.messages import Start
     from haptic_arcade.servo.seat_spec import parse_seat
 
@@ -56,6 +56,6 @@ def checked_request(
         if not equals:
             raise ArcadeError(f"--set takes KEY=VALUE, and {assignment!r} has no '='.")
         given[plain_key(key)] = value
-    settings = settings_from(find_game(game).settings_type, given)
+    settings = checked_values(find_game(game).settings_type, given)
     specs = tuple(map(parse_seat, seats))
-    return Start(game, specs, seed, seconds, {key: getattr(settings, key) for key in given})
+    return Start(game, specs, seed, seconds, settings)

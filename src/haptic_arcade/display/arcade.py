@@ -11,7 +11,7 @@ from haptic_arcade.display import pages
 from haptic_arcade.display.keymap import is_bindable, key_title
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import KEY_MOVES, PAD_MOVES, WIDTH, Menu
-from haptic_arcade.display.overlay import ACCENT, HOT, INK, SOFT, WARNING
+from haptic_arcade.display.overlay import ACCENT, INK, SOFT, WARNING
 from haptic_arcade.display.preferences import Preferences, save_preferences
 from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.sound import SoundMixer
@@ -20,7 +20,6 @@ from haptic_arcade.display.window import Key
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import BUILT_IN
 from haptic_arcade.games.game import Event
-from haptic_arcade.games.scene import WHITE
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report, Start
 from haptic_arcade.servo.records import Frame, Header, Result
@@ -54,7 +53,7 @@ class Arcade:
         self._screen, self._session, self._once = screen, session, once
         self._sound = SoundMixer()
         self._request = self._first = first
-        self._awaited = self._showing_off = self._in_play = self._quitting = self._focused = False
+        self._awaited = self._in_play = self._quitting = self._focused = False
         self._compiled_share: float | None = None
         self._key_taker: Callable[[str], None] | None = None
         self._pointer = screen.window.pointer
@@ -123,15 +122,18 @@ class Arcade:
         self._key_taker = take
         self.menu.notice = "Press the new key, or Esc to keep the old one."
 
-    def _start(self, request: Start, *, showing_off: bool = False) -> None:
-        self._request, self._awaited, self._showing_off = request, True, showing_off
+    @property
+    def _showing_off(self) -> bool:
+        return self._request is not None and not self._request.recorded
+
+    def _start(self, request: Start) -> None:
+        self._request, self._awaited = request, True
         self._session.send(request)
 
     def _show_off(self) -> None:
         """Two bots play silently behind the menu."""
         bots = (SeatSpec("bot", "hard"),) * 2
-        request = Start(random.choice(list(BUILT_IN)), bots, fresh_seed(), recorded=False)
-        self._start(request, showing_off=True)
+        self._start(Start(random.choice(list(BUILT_IN)), bots, fresh_seed(), recorded=False))
 
     def _apply_preferences(self) -> None:
         self._sound.effects_volume = self.preferences.effects_volume
@@ -177,7 +179,6 @@ class Arcade:
             case Result() if self._showing_off:
                 self._show_off()
             case Result():
-                live.result = report
                 self._quitting = self._once
                 self.menu.close_all()
                 self.menu.open(partial(pages.outcome, self, live.header, report))
@@ -302,10 +303,7 @@ class Arcade:
     def _draw_loading(self) -> None:
         overlay = self._screen.overlay
         x, y = overlay.width / 2, overlay.height / 2
-        for drop, color in ((3, HOT), (0, WHITE)):
-            overlay.text(
-                "HAPTIC ARCADE", x + drop, y + drop, 52, color, align="center", heading=True
-            )
+        overlay.title("HAPTIC ARCADE", x, y, align="center")
         if self._compiled_share is not None:
             note = "Compiling the physics. This happens only once."
             overlay.text(note, x, y + 50, 18, SOFT, align="center")

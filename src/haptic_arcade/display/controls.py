@@ -29,7 +29,6 @@ class Controls:
             player: (1, 2) if len(typists) == 1 else (order + 1,)
             for order, player in enumerate(typists)
         }
-        self._actor = next((n for n, source in enumerate(sources) if source != "bot"), 0)
         self._steers: dict[int, messages.Steer] = {}
         self._pointer: tuple[float, float] | None = None
 
@@ -47,7 +46,7 @@ class Controls:
 
     def press(self, key: Key) -> None:
         if not key.repeat and (action := self._action_keys().get(key.name)):
-            self._send(messages.Act(self._actor, action, key.pressed))
+            self._send(messages.Act(self._view.header.first_person, action, key.pressed))
 
     def poll(self, window: Window) -> None:
         # A key that gives one of the game's actions does not also move.

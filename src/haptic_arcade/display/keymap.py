@@ -32,7 +32,7 @@ COMMON = (
     Binding("help", "Help", "h"),
     Binding("pause", "Pause (Esc works too)", "p"),
 )
-_TITLES = {"lshift": "Left Shift", "rshift": "Right Shift", "escape": "Esc"}
+_TITLES = {"lshift": "Left Shift", "rshift": "Right Shift"}
 
 
 def action_bindings(game: str, actions: Sequence[Action]) -> list[Binding]:

@@ -8,7 +8,7 @@ from haptic_arcade.display.match_view import HISTORY_FRAMES, MatchView
 from haptic_arcade.display.viewport import Viewport
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo.messages import Command, Held
-from haptic_arcade.servo.records import FRAME_HZ, Frame, Header, Result
+from haptic_arcade.servo.records import FRAME_HZ, Frame, Header
 
 # The picture trails the newest frame by about one, so that there are always two to blend.
 LAG_S = 1 / FRAME_HZ
@@ -29,7 +29,6 @@ class LiveMatch:
         self.frames: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
         self.events: deque[Event] = deque(maxlen=32)
         self.held = Held(False)
-        self.result: Result | None = None
         self.time_s = 0.0
 
     def advance(self, elapsed_s: float) -> list[Frame]:

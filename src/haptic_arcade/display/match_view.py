@@ -1,7 +1,6 @@
 """Shows a match at a moment of its time, whether it is live or replayed."""
 
 import bisect
-import math
 from collections.abc import Sequence
 
 from haptic_arcade.display.overlay import INK, SOFT, Overlay
@@ -31,12 +30,9 @@ class MatchView:
     def __init__(self, viewport: Viewport, header: Header) -> None:
         self.header = header
         self.stage = Stage(viewport, header.scene)
-        people = [player for player, seat in enumerate(header.seats) if seat.source != "bot"]
-        viewer = people[0] if people else 0
         cameras = header.scene.cameras
-        self.cameras = [camera for camera in cameras if camera.player in (viewer, None)] or [
-            cameras[0]
-        ]
+        own = [camera for camera in cameras if camera.player in (header.first_person, None)]
+        self.cameras = own or [cameras[0]]
         self._scopes = [
             Scope(player, seat, header.scene.player_colors[player])
             for player, seat in enumerate(header.seats)
@@ -63,11 +59,7 @@ class MatchView:
             if text := past[-1].readouts.get(label.readout):
                 x, y = (1 + label.at[0]) * overlay.width / 2, (1 - label.at[1]) * overlay.height / 2
                 size = 360 * label.size
-                # A hard shadow keeps it legible over anything.
-                for drop, color in ((math.ceil(size / 24), INK), (0, label.color)):
-                    overlay.text(
-                        text, x + drop, y + drop, size, color, align=label.align, heading=True
-                    )
+                overlay.title(text, x, y, size, label.color, shadow=INK, align=label.align)
         for player, seat in enumerate(header.seats):
             y = 30 + 24 * player
             overlay.text(

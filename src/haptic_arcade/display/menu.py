@@ -109,8 +109,7 @@ class Menu:
         text_width = WIDTH - 2 * MARGIN
         overlay.panel(0, 0, WIDTH, overlay.height, INK, 0.9)
         overlay.panel(WIDTH, 0, 2, overlay.height, HOT, 0.8)
-        for drop, color in ((3, HOT), (0, WHITE)):
-            overlay.text(page.title.upper(), MARGIN + drop, 92 + drop, 52, color, heading=True)
+        overlay.title(page.title.upper(), MARGIN, 92)
         y = 128.0
         if page.subtitle:
             y += overlay.text(page.subtitle, MARGIN, y, 18, SOFT, wrap=text_width)

@@ -64,9 +64,7 @@ def _lathe(lathe: Lathe) -> Mesh:
     return mesh.reshape(-1, 4, WIDTH)
 
 
-def line_of_light(
-    points: NDArray[np.float64], width_m: float, halo_m: float | NDArray[np.float64]
-) -> Mesh:
+def line_of_light(points: NDArray[np.float64], width_m: float, halo_m: float) -> Mesh:
     """A level quad around each piece of a path, wide enough for its halo.
 
     Neighbours are mitred, since light adds up wherever they would overlap.
@@ -79,7 +77,7 @@ def line_of_light(
     beyond = _SQUARE[:, 1] * np.stack([mitre[:-1], -mitre[1:], -mitre[1:], mitre[:-1]], axis=1)
     if math.dist(points[0], points[-1]) > 1e-9:
         beyond[0, [0, 3]], beyond[-1, [1, 2]] = -1, 1  # room for the round ends
-    reach = np.broadcast_to(width_m / 2 + halo_m, len(run))[:, None]
+    reach = width_m / 2 + halo_m
     along, across = _SQUARE[:, 0] * length / 2 + beyond * reach, _SQUARE[:, 1] * reach
     mesh = blank(len(run))
     mesh[..., POSITION] = ((points[:-1] + points[1:]) / 2)[:, None]

@@ -3,6 +3,7 @@
 Coordinates run right and down from the top left. The screen is at least 1280 by 720 of them.
 """
 
+import math
 from collections.abc import Callable, Hashable
 
 import numpy as np
@@ -80,6 +81,22 @@ class Overlay:
         node = self._node(("text", text, pixels, align, heading, wrap, x, y), make)
         self._place(node, x, y, color, 1.0)
         return LINE_SPACING * size * int(node.get_tag("lines"))
+
+    def title(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float = 52,
+        color: Color = WHITE,
+        *,
+        shadow: Color = HOT,
+        align: str = "left",
+    ) -> None:
+        """A heading with a hard shadow, which keeps it legible over anything."""
+        drop = math.ceil(size / 24)
+        self.text(text, x + drop, y + drop, size, shadow, align=align, heading=True)
+        self.text(text, x, y, size, color, align=align, heading=True)
 
     def panel(
         self, x: float, y: float, width: float, height: float, color: Color, alpha: float = 1.0

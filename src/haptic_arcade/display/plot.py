@@ -1,5 +1,6 @@
 """Plots what each player felt in a recording."""
 
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +41,7 @@ def _envelopes(recording: Recording) -> list[tuple[_Envelope, _Envelope]]:
         for _ in recording.header.seats
     ]
     frames = recording.frames()
-    while batch := [frame for _, frame in zip(range(_FRAMES_AT_ONCE), frames, strict=False)]:
+    while batch := list(islice(frames, _FRAMES_AT_ONCE)):
         times_s = np.array([frame.time_s for frame in batch])
         for player, (forces, motors) in enumerate(seats):
             samples: list[float] = []

@@ -11,7 +11,7 @@ from haptic_arcade.display.keymap import Keymap, is_bindable
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import explained, replacing, settings_folder
 from haptic_arcade.games.catalog import BUILT_IN, find_game
-from haptic_arcade.games.options import Value, plain_key, settings_from
+from haptic_arcade.games.options import Value, checked_values, plain_key, settings_from
 from haptic_arcade.servo.messages import Strengths
 from haptic_arcade.servo.seat_spec import parse_seat
 
@@ -84,8 +84,7 @@ def _parse(values: object) -> Preferences:
     games = {}
     for name, given in preferences.games.items():
         if (built_in := plain_key(name).replace("_", "-")) in BUILT_IN:
-            settings = settings_from(find_game(built_in).settings_type, given)
-            games[built_in] = {key: getattr(settings, key) for key in map(plain_key, given)}
+            games[built_in] = checked_values(find_game(built_in).settings_type, given)
         else:
             games[name] = given  # a game from a file
     preferences.games = games

@@ -1,5 +1,6 @@
 """Reads a settings type as a list of options, for the command line and the menu alike."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -71,7 +72,14 @@ class Option(NamedTuple):
         return self.shown_as.get(str(value), self.shown_as.get("*", "{}")).format(plain)
 
 
-def options_of(settings_type: type[msgspec.Struct]) -> dict[str, Option]:
+def quantity(title: str, low: float, high: float, *, step: float, shown_as: str) -> msgspec.Meta:
+    """Annotates a number with its range, and with how the menu steps and shows it."""
+    extra = {"step": step, "shown_as": {"*": shown_as}}
+    return msgspec.Meta(ge=low, le=high, title=title, extra=extra)
+
+
+@functools.cache  # the menu asks on every frame, and a game may ask from the real-time loop
+def options_of(settings_type: type[msgspec.Struct]) -> Mapping[str, Option]:
     options = {}
     for field in msgspec.structs.fields(settings_type):
         kind = inspect.type_info(field.type)
@@ -89,8 +97,10 @@ def plain_key(key: str) -> str:
     return key.strip().lower().replace("-", "_")
 
 
-def settings_from(settings_type: type[Settings], values: Mapping[str, object]) -> Settings:
-    """Build settings from names and values as a person types them."""
+def checked_values(
+    settings_type: type[msgspec.Struct], values: Mapping[str, object]
+) -> dict[str, Any]:
+    """Check names and values as a person types them, and give them in their proper form."""
     options = options_of(settings_type)
     parsed = {}
     for key, value in values.items():
@@ -101,4 +111,8 @@ def settings_from(settings_type: type[Settings], values: Mapping[str, object]) -
         if option.key in parsed:
             raise ArcadeError(f"{option.key} is given twice. Keep one of them.")
         parsed[option.key] = option.parse(value)
-    return settings_type(**parsed)
+    return parsed
+
+
+def settings_from(settings_type: type[Settings], values: Mapping[str, object]) -> Settings:
+    return settings_type(**checked_values(settings_type, values))

@@ -24,11 +24,6 @@ class Lathe(Struct, frozen=True, tag="lathe"):
 
     profile_m: _Path
 
-    @classmethod
-    def ball(cls, radius_m: float) -> "Lathe":
-        angles = (math.pi * (step / 12 - 0.5) for step in range(13))
-        return cls(tuple((radius_m * math.cos(a), radius_m * math.sin(a)) for a in angles))
-
 
 class Neon(Struct, frozen=True, tag="neon"):
     """A level line of light with a halo. It closes if it ends where it began."""

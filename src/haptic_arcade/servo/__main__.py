@@ -62,6 +62,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    gc.disable()  # loading makes little garbage, and looking for it is a tenth of the start
+    gc.disable()  # loading makes little garbage, and looking for it only slows the start
     with contextlib.suppress(KeyboardInterrupt):
         main()

@@ -7,7 +7,7 @@ import math
 from haptic_arcade.devices.device import Abilities
 from haptic_arcade.games.game import Reach
 from haptic_arcade.physics import Hand
-from haptic_arcade.physics.kernel.vectors import ZERO, along, cross, dot, scaled, subtract
+from haptic_arcade.physics.kernel.vectors import along, cross, dot, load, scaled, store, subtract
 from haptic_arcade.physics.layout import doubles_at
 from haptic_arcade.physics.state import Vec3, Vector
 from haptic_arcade.servo.compiled import guard, tick
@@ -32,7 +32,7 @@ class Mapping:
     def __init__(self, hand: Hand, reach: Reach, abilities: Abilities, rate_hz: int) -> None:
         sensed = min(abilities.sensed_axes, len(reach.axes))
         self.scale = OVERTRAVEL * max(reach.half_m[:sensed]) / abilities.workspace_m
-        self._hand, self._reach, self._abilities = hand, reach, abilities
+        self._reach, self._abilities = reach, abilities
         # The device is centred on the reach along the axes that it senses, and at home on others.
         self._origin = reach.home
         for axis in reach.axes[:sensed]:
@@ -55,7 +55,6 @@ class Mapping:
         self._guard.own_damping_n_s_m = abilities.own_damping_n_s_m
         self._guard.delay_ticks = min(round(abilities.delay_s * rate_hz), guard.SLOTS - 2)
         self._guard.strength = 1.0
-        self._axes = (ZERO, ZERO, ZERO)
         self.face(reach.axes[0])
         hand.fit(
             stiffness_n_m=abilities.stiffness_n_m,
@@ -76,12 +75,13 @@ class Mapping:
         own = self._reach.axes
         sign = -1.0 if dot(own[0], screen_right) < -0.5 else 1.0
         right = scaled(own[0], sign)
-        if right == self._axes[0]:
+        if right == load(self._state.axes[0]):
             return
         forward = scaled(own[1], sign) if len(own) > 1 else cross((0.0, 0.0, 1.0), right)
-        self._axes = (right, forward, cross(right, forward))
-        for index, axis in enumerate(self._axes):
-            self._state.axes[index] = Vector(*axis)
+        for axis, direction in zip(
+            self._state.axes, (right, forward, cross(right, forward)), strict=True
+        ):
+            store(axis, direction)
         self.restart()
 
     def restart(self) -> None:
@@ -91,14 +91,12 @@ class Mapping:
             history.count, history.velocity = 0, 0.0
 
     def to_device(self, point: Vec3) -> Vec3:
-        right, forward, up = self._axes
-        offset = scaled(subtract(point, self._origin), 1 / self.scale)
-        return dot(offset, right), dot(offset, forward), dot(offset, up)
+        return tick.to_device(self._state, scaled(subtract(point, self._origin), 1 / self.scale))
 
     def to_world(self, position_m: Vec3) -> Vec3:
         point = self._origin
-        for axis, distance_m in zip(self._axes, position_m, strict=True):
-            point = along(point, axis, distance_m * self.scale)
+        for axis, distance_m in zip(self._state.axes, position_m, strict=True):
+            point = along(point, load(axis), distance_m * self.scale)
         return point
 
     def take_unshown_levels(self) -> Levels:

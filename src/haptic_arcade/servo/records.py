@@ -35,6 +35,11 @@ class Header(Struct, frozen=True, tag="header"):
     actions: tuple[Action, ...] = ()
     help_lines: tuple[str, ...] = ()
 
+    @property
+    def first_person(self) -> int:
+        """The first player who is not a bot, or else the first of all."""
+        return next((n for n, seat in enumerate(self.seats) if seat.source != "bot"), 0)
+
 
 class SeatFrame(Struct, frozen=True, gc=False):
     motors: Levels

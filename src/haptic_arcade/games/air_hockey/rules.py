@@ -87,7 +87,7 @@ class AirHockey(Game[HockeySettings]):
         if self.rink.classic:
             return ClassicBot(self.rink, player, level, chance, 1 / self.tick_hz)
         bot = TableBot(self.rink, player, level, chance, 1 / self.tick_hz)
-        bot.can_swing = self.hand_axes[player] > 1
+        bot.can_swing = not self._cannot_swing(player)
         return bot
 
     def on_tick(self) -> None:
@@ -106,9 +106,8 @@ class AirHockey(Game[HockeySettings]):
         if self.power_ups is not None and (token := self.power_ups.tick(now_s)):
             self.emit("token", at=token.position)
         half = 1 if y > 0 else 0
-        if not self.rink.classic and self.hand_axes[half] < 2:
-            vx, vy, _ = self.puck.velocity
-            self.puck.velocity = (vx, math.copysign(max(abs(vy), DRIFT_M_S), vy))
+        if self._cannot_swing(half):
+            self._hurry_puck(DRIFT_M_S)
         self._run_shot_clock(now_s, half)
 
     def on_contact(self, contact: Contact) -> None:
@@ -122,6 +121,7 @@ class AirHockey(Game[HockeySettings]):
                 self.power_ups.collect(other, victim=1 - self._last_hitter)
                 self.emit("power-up", self._last_hitter, other.position)
         else:
+            self._incoming_rad = math.copysign(self._incoming_rad, self.puck.velocity[0])
             self._knock("wall", 1 if contact.position[1] > 0 else 0, contact)
 
     def on_action(self, player: int, name: str, pressed: bool) -> None:
@@ -141,14 +141,17 @@ class AirHockey(Game[HockeySettings]):
             offset_m = self.puck.position[0] - self.rink.mallets[player].position[0]
             bend_rad = END_BEND_RAD * offset_m / self.rink.mallet_half_m
             self._send_classic_puck(self._incoming_rad + bend_rad, -own_end(player))
-        elif not self.rink.classic and self.hand_axes[player] < 2:
-            vx, vy, _ = self.puck.velocity
-            if vy * own_end(player) < 0:
-                self.puck.velocity = (vx, math.copysign(max(abs(vy), BUMPER_M_S), vy))
+        elif self._cannot_swing(player) and self.puck.velocity[1] * own_end(player) < 0:
+            self._hurry_puck(BUMPER_M_S)
+
+    def _cannot_swing(self, player: int) -> bool:
+        return not self.rink.classic and self.hand_axes[player] < 2
+
+    def _hurry_puck(self, least_m_s: float) -> None:
+        vx, vy, _ = self.puck.velocity
+        self.puck.velocity = (vx, math.copysign(max(abs(vy), least_m_s), vy))
 
     def _knock(self, name: str, player: int, contact: Contact) -> None:
-        if self.rink.classic and name == "wall":
-            self._incoming_rad = math.copysign(self._incoming_rad, self.puck.velocity[0])
         now_s = self.world.time_s
         if contact.speed_m_s >= SOFTEST_HIT_M_S and now_s - self._knocked_s[name] >= KNOCK_S:
             self._knocked_s[name] = now_s

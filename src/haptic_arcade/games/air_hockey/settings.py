@@ -5,36 +5,19 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from haptic_arcade.games.game import GameSettings
+from haptic_arcade.games.options import quantity
 
 
 class HockeySettings(GameSettings, frozen=True, kw_only=True):
     mode: Literal["auto", "classic", "table"] = "auto"
     first_to: Annotated[int, Meta(ge=0, le=99, extra={"shown_as": {"0": "Endless"}})] = 7
     puck_speed: Annotated[
-        float,
-        Meta(
-            ge=0.6,
-            le=5.0,
-            title="Puck speed (Classic)",
-            extra={"step": 0.2, "shown_as": {"*": "{:.1f} m/s"}},
-        ),
+        float, quantity("Puck speed (Classic)", 0.6, 5.0, step=0.2, shown_as="{:.1f} m/s")
     ] = 1.8
     mallet_width: Annotated[
-        float,
-        Meta(
-            ge=0.08,
-            le=0.3,
-            title="Mallet width (Classic)",
-            extra={"step": 0.02, "shown_as": {"*": "{:.2f} m"}},
-        ),
+        float, quantity("Mallet width (Classic)", 0.08, 0.3, step=0.02, shown_as="{:.2f} m")
     ] = 0.14
     top_speed: Annotated[
-        float,
-        Meta(
-            ge=2.0,
-            le=35.0,
-            title="Top puck speed (Table)",
-            extra={"step": 1.0, "shown_as": {"*": "{:.0f} m/s"}},
-        ),
+        float, quantity("Top puck speed (Table)", 2.0, 35.0, step=1.0, shown_as="{:.0f} m/s")
     ] = 6.0
     power_ups: Annotated[bool, Meta(title="Power-ups (Table)")] = True

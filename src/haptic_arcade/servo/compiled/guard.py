@@ -4,7 +4,16 @@ import math
 from typing import Annotated
 
 from haptic_arcade.physics.kernel.jit import compiled
-from haptic_arcade.physics.kernel.vectors import ZERO, add, dot, limited, load, scaled, store
+from haptic_arcade.physics.kernel.vectors import (
+    ZERO,
+    add,
+    dot,
+    length,
+    limited,
+    load,
+    scaled,
+    store,
+)
 from haptic_arcade.physics.layout import Layout, Length
 from haptic_arcade.physics.state import Vec3, Vector
 
@@ -70,7 +79,7 @@ def admit(
     active = scaled(active, max(0.0, min(4.0 * (1.0 - guard.spent_j / BUDGET_J), 1.0)))
     total = add(passive, active)
     # The clamp comes before the ramp, so that a hand deep in a wall is eased out too.
-    size = math.sqrt(dot(total, total))
+    size = length(total)
     if size > guard.peak_n:
         gain *= guard.peak_n / size
     slot = guard.ticks & (SLOTS - 1)

@@ -32,8 +32,6 @@ class Recording:
         self.path = path
         self.events: list[Event] = []
         self.inputs: list[Input] = []
-        self.complete = False
-        """False if it was cut off before the match's result was written."""
         self._topics: dict[int, str] = {}
         self._chunks: list[records.Chunk] = []
         self._chunk_starts_s: list[float] = []
@@ -48,6 +46,7 @@ class Recording:
         self.last_frame = self._frames_in(len(self._chunks) - 1)[-1]
         self.duration_s = self.last_frame.time_s
         self.complete = bool(self._results)
+        """False if it was cut off before the match's result was written."""
 
     @property
     def result(self) -> Result:
