@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
 from haptic_arcade.servo.recording.reader import Recording
 from support.matches import samples_of
@@ -151,6 +152,39 @@ def test_a_pad_alone_starts_a_match_feels_it_and_is_waited_for(screen, launch):
     eventually(lambda: game.rumble[1] > 10_000)
 
 
+def test_help_pauses_the_match_and_shows_more_than_the_pause_menu(playing, screen):
+    playing("--p1", "keys")
+
+    def lettering():
+        return int((screen.pixels[110:, :520] > 200).all(axis=2).sum())
+
+    xdotool("key", "Escape")
+    eventually(lambda: shows_menu(screen))
+    on_pause_menu = lettering()
+    xdotool("key", "Escape")
+    eventually(lambda: not shows_menu(screen))
+    xdotool("key", "h")
+    eventually(lambda: shows_menu(screen) and lettering() > 2 * on_pause_menu)
+
+
+def test_a_pad_changes_the_pucks_speed_and_its_own_strength(playing, screen, home):
+    game = playing("--p1", "pad", "--set", "mode=classic", pad=True)
+    game.tap("rightshoulder")
+    eventually(lambda: remembered(home).get("games") == {"air-hockey": {"puck_speed": 2.0}})
+    game.tap("start")
+    eventually(lambda: shows_menu(screen))
+    game.tap("dpdown", "dpdown", "a", *["dpdown"] * 4, "dpright")
+    eventually(lambda: remembered(home)["pad_strengths"] == {"Test Pad": 1.1})
+
+
+def test_the_window_plays_the_matchs_sound(playing, tmp_path, monkeypatch):
+    file = tmp_path / "sound.raw"
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(file))
+    playing("--p1", "bot")
+    eventually(lambda: file.exists() and (np.abs(np.fromfile(file, np.float32)) > 0.1).any())
+
+
 def test_a_finished_match_offers_a_rematch(playing, screen, tmp_path):
     settings = ["mode=classic", "first_to=1", "puck_speed=5", "mallet_width=0.08"]
     playing("--seed", "1", *(f"--set={setting}" for setting in settings))
@@ -221,3 +255,34 @@ def test_every_quality_keeps_shadows_and_sharp_text_and_the_best_is_antialiased(
         return ((green > 40) & (green < 200)).sum()
 
     assert edge_pixels(pictures[0]) > 50 > 5 > edge_pixels(pictures[1])
+
+
+EFFECTS = """
+import sys
+from haptic_arcade.display.screen import Screen
+from haptic_arcade.display.stage import Stage
+from haptic_arcade.games.game import Event
+from haptic_arcade.games.scene import Box, Camera, Prop, Reaction, Scene
+from haptic_arcade.servo.records import Frame
+puck = Prop(Box((0.05, 0.05, 0.01)), (0, 1, 0), body=0, trail_m=0.06)
+camera = Camera("Above", (0, 0, 3), (0, 0, 0), (0, 1, 0))
+screen = Screen()
+stage = Stage(screen.viewport, Scene((puck,), (camera,), reactions={"hit": Reaction(flash_m=0.2)}))
+past = [Frame(n / 125, [0.02 * (n - 40), 0, 0, 1, 0, 0, 0, 1], [], {}, []) for n in range(41)]
+for time_s, file in zip((0.05, 1.0), sys.argv[1:]):
+    for _ in range(3):
+        with screen.frame():
+            stage.aim(camera)
+            stage.show(time_s, past[-1].poses, past, [Event("hit", 0, 1, (1, 0, 0), 1)])
+    screen.window.output.save_screenshot(file)
+screen.close()
+"""
+
+
+def test_a_trail_fades_behind_a_body_and_an_impact_flashes_briefly(screen, tmp_path):
+    names = ("during.png", "after.png")
+    subprocess.run([sys.executable, "-c", EFFECTS, *names], cwd=tmp_path, check=True)
+    during, after = (imread(tmp_path / name)[360] for name in names)
+    near, far, ahead = during[[610, 520, 700], 1]
+    assert near > far > ahead + 0.05
+    assert during[970, 0] > 0.5 > 0.1 > after[970, 0]

@@ -3,6 +3,7 @@ import pytest
 
 from haptic_arcade import ArcadeError
 from haptic_arcade.servo.seat_spec import parse_seat, settle_seats
+from haptic_arcade.tracks import Cue
 from support.matches import Table
 
 
@@ -104,3 +105,18 @@ def test_a_change_of_view_leaves_a_virtual_handle_where_it_is():
     for right in ((1, 0, 0), (0, 1, 0)):
         table.match.seats[1].face(right, (0, 0, 1))
         assert table.play(0.4).game.rink.mallets[1].position[0] == pytest.approx(0.3, abs=0.005)
+
+
+def test_stopping_a_match_zeroes_a_handles_force_and_motor_and_it_ramps_in_again():
+    table = Table("virtual:hapkit:keys")
+    handle = table.seat.handle
+    table.seat.keys = (1.0, 0.0, False)
+    table.play(1)
+    table.seat.mixer.play(Cue.buzz(1), 1)
+    table.play(0.02)
+    assert handle.force[0] < -0.3
+    assert handle.motor_levels == (1,)
+    table.match.stop_outputs()
+    assert (handle.force, handle.motor_levels) == ((0, 0, 0), (0,))
+    table.play(0.001)
+    assert abs(handle.force[0]) < 0.01
