@@ -114,9 +114,9 @@ def test_stopping_a_match_zeroes_a_handles_force_and_motor_and_it_ramps_in_again
     table.play(1)
     table.seat.mixer.play(Cue.buzz(1), 1)
     table.play(0.02)
-    assert handle.force[0] < -0.3
+    assert handle.command[0] < -0.3
     assert handle.motor_levels == (1,)
     table.match.stop_outputs()
-    assert (handle.force, handle.motor_levels) == ((0, 0, 0), (0,))
+    assert (handle.command, handle.motor_levels) == ((0, 0, 0), (0,))
     table.play(0.001)
-    assert abs(handle.force[0]) < 0.01
+    assert abs(handle.command[0]) < 0.01

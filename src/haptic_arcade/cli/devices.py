@@ -23,6 +23,6 @@ def devices(
         rows = [{"seat": seat, "name": name, "motors": motors} for seat, name, motors in found]
         print(json.dumps({"devices": rows}))
         return
-    print(f"{'SEAT':16}{'MOTORS':8}NAME")
+    print(f"{'SEAT':20}{'MOTORS':8}NAME")
     for seat, name, motors in found:
-        print(f"{seat:16}{motors:<8}{name}")
+        print(f"{seat:20}{motors:<8}{name}")

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import structs
 
 from haptic_arcade.cli.reporting import compile_progress, recording_to, say
+from haptic_arcade.display.best_times import BestTimes
 from haptic_arcade.display.preferences import load_preferences
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import data_folder, unused_path
@@ -29,9 +30,9 @@ def _wait_until_loaded(session: Session) -> None:
 
 
 def play_headless(child: Child, request: Start, record: Path | None) -> Result:
-    preferences = load_preferences()
+    preferences, best_times = load_preferences(), BestTimes()
     with recording_to(record) as recorder, Session(child) as session:
-        session.listeners += [recorder] if recorder else []
+        session.listeners += [recorder, best_times] if recorder else [best_times]
         session.send(preferences.strengths)
         session.send(request)
         _wait_until_loaded(session)
@@ -40,6 +41,8 @@ def play_headless(child: Child, request: Start, record: Path | None) -> Result:
                 raise ArcadeError(report.reason)
             if isinstance(report, messages.Held):
                 say(f"Paused. {report.reason}" if report.held else "Resumed.")
+    if best_times.latest and best_times.problem:
+        say(best_times.problem)
     return report
 
 

@@ -13,9 +13,14 @@ if TYPE_CHECKING:
     from haptic_arcade.servo.messages import Start
 
 MAX_SECONDS = 24 * 3600
-_SEATS = "mouse, keys, pad[:N], bot:easy|medium|hard or virtual:hapkit[:SEAT]"
+_SEATS = "mouse, keys, pad[:N], bot:easy|medium|hard or virtual:hapkit|pantograph|tilt[:SEAT]"
 
-Game = Annotated[str, typer.Argument(metavar="GAME", help="air-hockey, or a game's Python file.")]
+Game = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="air-hockey, ghost-maze, shuffleboard, or a game's Python file."
+    ),
+]
 Player1 = Annotated[str | None, typer.Option("--p1", metavar="SEAT", help=f"Player 1: {_SEATS}.")]
 Player2 = Annotated[
     str | None, typer.Option("--p2", metavar="SEAT", help="Player 2, a medium bot unless named.")

@@ -27,6 +27,8 @@ def print_result(result: Result, *, as_json: bool) -> None:
         print(json.dumps(fields))
         return
     verdict = f"player {result.winner} wins" if result.winner else "no winner"
+    if result.race_s is not None:
+        verdict = f"finished in {result.race_s:.2f} s"
     scores = "-".join(map(str, result.scores))
     print(f"{result.game}: {scores}, {verdict}, after {result.seconds:.1f} s (seed {result.seed})")
     if servo := result.servo:

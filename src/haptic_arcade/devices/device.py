@@ -5,9 +5,12 @@ from abc import ABC, abstractmethod
 from msgspec import Struct
 
 from haptic_arcade.physics import Vec3
+from haptic_arcade.tracks import MotorRange
 
 # A vibration that is not renewed within this time must stop by itself.
 VIBRATION_EXPIRY_S = 0.25
+# Until its user sets them: the shares of full drive at which a pad's two motors begin to be felt.
+PAD_THRESHOLDS = (0.1, 0.06)
 
 
 class Abilities(Struct, frozen=True, kw_only=True):
@@ -30,6 +33,10 @@ class Abilities(Struct, frozen=True, kw_only=True):
     sensor_step_m: float = 0.0
     delay_s: float = 0.0
     """From sensing a position to feeling the force that answers it."""
+    flick_m_s: float = 0.25
+    """The speed of a comfortable flick."""
+    lever_m: float = 0.0
+    """For a device that senses tilt: the metres of position that it reports for each radian."""
 
 
 class Device(ABC):
@@ -38,10 +45,15 @@ class Device(ABC):
     connected = True
     strength = 1.0
     """This device's own share of vibration, which its user sets."""
+    motor_ranges: tuple[MotorRange, ...] = (MotorRange(), MotorRange())
 
     @abstractmethod
     def vibrate(self, levels: tuple[float, ...], time_s: float) -> None:
-        """Run the motors, one level each, for at most VIBRATION_EXPIRY_S."""
+        """Run the motors, each at a share of full drive, for at most VIBRATION_EXPIRY_S."""
+
+    def tap(self, time_s: float) -> None:
+        """Strike once, if it has a tapper."""
+        return
 
     @abstractmethod
     def stop(self) -> None:

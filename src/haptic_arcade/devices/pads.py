@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from haptic_arcade.devices.device import VIBRATION_EXPIRY_S, Abilities, Device
+from haptic_arcade.devices.motion import MotionSensors
 from haptic_arcade.devices.sdl import sdl2
 from haptic_arcade.errors import ArcadeError
 
@@ -21,6 +22,13 @@ _WIRELESS_WRITE_GAPS_S = {
 }
 # A stick counts as a press of the direction pad past the first, until it is back within the second.
 _FLICK, _UNFLICK = 0.6, 0.4
+_PAD_EVENTS = {
+    sdl2.SDL_CONTROLLERAXISMOTION,
+    sdl2.SDL_CONTROLLERBUTTONDOWN,
+    sdl2.SDL_CONTROLLERBUTTONUP,
+    sdl2.SDL_CONTROLLERDEVICEREMOVED,
+    sdl2.SDL_CONTROLLERSENSORUPDATE,
+}
 
 
 class Press(NamedTuple):
@@ -39,6 +47,7 @@ class Pad(Device):
         self.instance = -1
         self.connected = False
         self.held: set[str] = set()
+        self.motion = MotionSensors()
         self._clock = clock
         self._controller: Any = None
         self._axes = [0.0, 0.0]
@@ -46,6 +55,7 @@ class Pad(Device):
         self._wanted = self._peak = self._sent = (0, 0)
         self._sent_s = self._expires_s = -math.inf
         self._gap_s = WRITE_GAP_S
+        self._senses_motion = False
 
     def attach(self, controller: Any, model: str, name: str) -> None:
         joystick = sdl2.SDL_GameControllerGetJoystick(controller)
@@ -57,6 +67,7 @@ class Pad(Device):
         if sdl2.SDL_JoystickCurrentPowerLevel(joystick) != sdl2.SDL_JOYSTICK_POWER_WIRED:
             kind = sdl2.SDL_GameControllerGetType(controller)
             self._gap_s = _WIRELESS_WRITE_GAPS_S.get(kind, WRITE_GAP_S)
+        self.sense_motion(self._senses_motion)
 
     def detach(self) -> None:
         self.stop()
@@ -65,6 +76,13 @@ class Pad(Device):
         self._axes = [0.0, 0.0]
         self._sent = (0, 0)
         self.held.clear()
+
+    def sense_motion(self, wanted: bool) -> None:
+        """Switch its gyro and accelerometer, whose events are many. SDL skips any that it lacks."""
+        self.motion.take()
+        for sensor in (sdl2.SDL_SENSOR_GYRO, sdl2.SDL_SENSOR_ACCEL) if self.connected else ():
+            sdl2.SDL_GameControllerSetSensorEnabled(self._controller, sensor, wanted)
+        self._senses_motion = wanted
 
     @property
     def stick(self) -> tuple[float, float]:
@@ -166,7 +184,7 @@ class Pads:
         sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
 
     def _pad_of(self, event: Any) -> Pad | None:
-        if not sdl2.SDL_CONTROLLERAXISMOTION <= event.type <= sdl2.SDL_CONTROLLERDEVICEREMOVED:
+        if event.type not in _PAD_EVENTS:
             return None
         return next((pad for pad in self.places if pad.instance == event.cdevice.which), None)
 
@@ -174,6 +192,10 @@ class Pads:
         if event.type == sdl2.SDL_CONTROLLERDEVICEREMOVED:
             pad.detach()
             self.changed = True
+        elif event.type == sdl2.SDL_CONTROLLERSENSORUPDATE:
+            right, up, backward = event.csensor.data
+            is_gyro = event.csensor.sensor == sdl2.SDL_SENSOR_GYRO
+            (pad.motion.turn_rates if is_gyro else pad.motion.pulls).append((right, -backward, up))
         elif event.type == sdl2.SDL_CONTROLLERAXISMOTION:
             if event.caxis.axis <= sdl2.SDL_CONTROLLER_AXIS_LEFTY:
                 return pad.move_axis(event.caxis.axis, event.caxis.value / 32767)

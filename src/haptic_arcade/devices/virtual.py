@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import pkgutil
 from typing import Annotated
 
 from haptic_arcade.devices.device import VIBRATION_EXPIRY_S, Handle
@@ -47,7 +48,7 @@ class HandleState(Layout):
     in_transit: Annotated[list[Vector], Length(DELAY_SLOTS)]
 
 
-_handle_at = pointer_to(HandleState)
+handle_at = pointer_to(HandleState)
 
 
 @compiled
@@ -58,13 +59,18 @@ def _within_stops(position: float, velocity: float, travel_m: float) -> tuple[fl
 
 
 @compiled
-def _step_handle(handle: HandleState) -> None:
+def delayed_command(handle: HandleState) -> Vec3:
+    """Begin a step: send the present command on its way, and give the one that arrives."""
     store(
         handle.in_transit[(handle.steps + handle.delay_steps) % DELAY_SLOTS], load(handle.command)
     )
-    force = limited(load(handle.in_transit[handle.steps % DELAY_SLOTS]), handle.peak_force_n)
     handle.steps += 1
+    return load(handle.in_transit[(handle.steps - 1) % DELAY_SLOTS])
 
+
+@compiled
+def with_grip(handle: HandleState, force: Vec3) -> Vec3:
+    """Move the arm on, and add its pull and the handle's own damping to a force."""
     if handle.arm_steps > 0:
         accumulate(handle.arm, load(handle.arm_velocity), STEP_S)
         handle.arm_steps -= 1
@@ -73,7 +79,13 @@ def _step_handle(handle: HandleState) -> None:
     position, velocity = load(handle.position), load(handle.velocity)
     force = along(force, subtract(load(handle.arm), position), handle.grip * GRIP_N_M)
     force = along(force, subtract(load(handle.arm_velocity), velocity), handle.grip * GRIP_N_S_M)
-    force = masked(along(force, velocity, -handle.damping_n_s_m), handle.axes)
+    return masked(along(force, velocity, -handle.damping_n_s_m), handle.axes)
+
+
+@compiled
+def _step_handle(handle: HandleState) -> None:
+    force = with_grip(handle, limited(delayed_command(handle), handle.peak_force_n))
+    position, velocity = load(handle.position), load(handle.velocity)
 
     # Dry friction takes up to a fixed amount of speed, so that the handle really sticks.
     velocity = along(velocity, force, STEP_S / handle.mass_kg)
@@ -87,7 +99,7 @@ def _step_handle(handle: HandleState) -> None:
 @entry
 def _run_until(address: int, time_s: float) -> Vec3:
     """Simulate up to `time_s`, and return what the sensor then reads."""
-    handle = _handle_at(address)
+    handle = handle_at(address)
     for _ in range(round(time_s * STEP_HZ) - handle.steps):
         _step_handle(handle)
     x, y, z = scaled(load(handle.position), 1.0 / handle.sensor_step_m)
@@ -121,19 +133,23 @@ class VirtualHandle(Handle):
         self._expires_s = 0.0
 
     @property
+    def true_position(self) -> Vec3:
+        """Where it really is, whatever its sensors say."""
+        return load(self._state.position)
+
+    @property
     def motor_levels(self) -> tuple[float, ...]:
         running = self._state.steps * STEP_S < self._expires_s
         return self._levels if running else (0.0,) * self.abilities.motors
 
     @property
-    def force(self) -> Vec3:
-        """The last one that it was told to give."""
+    def command(self) -> Vec3:
+        """The last force that it was told to give."""
         return self._command[0], self._command[1], self._command[2]
 
     @property
     def arm_position(self) -> Vec3:
-        arm = self._state.arm
-        return arm.x, arm.y, arm.z
+        return load(self._state.arm)
 
     def grip(self, firmness: float) -> None:
         """1 is a relaxed grip, and 0 lets go."""
@@ -161,3 +177,8 @@ class VirtualHandle(Handle):
     def stop(self) -> None:
         self.push(ZERO)
         self._expires_s = 0.0
+
+
+def simulated(mechanism: Mechanism) -> VirtualHandle:
+    handle: VirtualHandle = pkgutil.resolve_name(f"{__package__}.{mechanism.simulator}")(mechanism)
+    return handle

@@ -1,5 +1,7 @@
 """The devices that can be simulated."""
 
+import math
+
 from msgspec import Struct
 
 from haptic_arcade.devices.device import Abilities
@@ -15,6 +17,8 @@ class Mechanism(Struct, frozen=True, kw_only=True):
     friction_n: float
     travel_m: float
     """From the centre to its hard stops."""
+    simulator: str = "virtual:VirtualHandle"
+    """Its module in this package, and its class. Each is loaded only when it is seated."""
 
 
 # Force limit and sensor step follow from the Hapkit 3's drive and sensor. Its mass, damping and
@@ -34,6 +38,7 @@ HAPKIT = Mechanism(
         own_damping_n_s_m=0.4,
         sensor_step_m=22e-6,
         delay_s=0.001,
+        flick_m_s=0.2,
     ),
     mass_kg=0.04,
     damping_n_s_m=0.8,
@@ -41,4 +46,47 @@ HAPKIT = Mechanism(
     travel_m=0.055,
 )
 
-VIRTUAL_KINDS = {"hapkit": HAPKIT}
+# The workspace puts shuffleboard's side walls 0.1 m either side of its centre. The force limit and
+# sensor step are those of its two Hapkit drives near there; the rest are estimates.
+PANTOGRAPH = Mechanism(
+    name="Virtual pantograph",
+    abilities=Abilities(
+        sensed_axes=2,
+        driven_axes=2,
+        rate_hz=4000,
+        workspace_m=0.115,
+        peak_force_n=3.0,
+        stiffness_n_m=1200.0,
+        damping_n_s_m=5.0,
+        own_damping_n_s_m=0.5,
+        sensor_step_m=45e-6,
+        delay_s=0.001,
+        flick_m_s=0.4,
+    ),
+    mass_kg=0.08,
+    damping_n_s_m=1.0,
+    friction_n=0.06,
+    travel_m=math.inf,
+    simulator="virtual_pantograph:VirtualPantograph",
+)
+
+# Position is how far the board's edges dip, so the workspace is a tilt of 17° either way.
+TILT_BOARD = Mechanism(
+    name="Virtual tilt board",
+    abilities=Abilities(
+        sensed_axes=2,
+        rate_hz=1000,
+        motors=2,
+        workspace_m=0.045,
+        sensor_step_m=10e-6,
+        flick_m_s=0.16,
+        lever_m=0.15,
+    ),
+    mass_kg=0.1,
+    damping_n_s_m=0.0,
+    friction_n=0.0,
+    travel_m=0.15,
+    simulator="virtual_tilt:VirtualTiltBoard",
+)
+
+VIRTUAL_KINDS = {"hapkit": HAPKIT, "pantograph": PANTOGRAPH, "tilt": TILT_BOARD}

@@ -8,10 +8,11 @@ from functools import partial
 from msgspec import structs
 
 from haptic_arcade.display import pages
-from haptic_arcade.display.keymap import is_bindable, key_title
+from haptic_arcade.display.best_times import BestTimes
+from haptic_arcade.display.keymap import is_bindable
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import KEY_MOVES, PAD_MOVES, WIDTH, Menu
-from haptic_arcade.display.overlay import ACCENT, INK, SOFT, WARNING
+from haptic_arcade.display.notices import draw_advice, draw_loading
 from haptic_arcade.display.preferences import Preferences, save_preferences
 from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.sound import SoundMixer
@@ -26,7 +27,6 @@ from haptic_arcade.servo.records import Frame, Header, Result
 from haptic_arcade.servo.seat_spec import SeatSpec, parse_seat
 from haptic_arcade.servo.session import Session
 
-HINT_S = 8.0
 _PAD_COMMANDS = {"start": "pause", "back": "help", "y": "view", "x": "scope"}
 
 
@@ -48,6 +48,7 @@ class Arcade:
     ) -> None:
         self.menu = Menu()
         self.preferences = preferences
+        self.best_times = BestTimes()
         self.pads: Sequence[messages.PadInfo] = ()
         self.match: LiveMatch | None = None
         self._screen, self._session, self._once = screen, session, once
@@ -59,7 +60,7 @@ class Arcade:
         self._pointer = screen.window.pointer
         self._looked: object = None
         self._drew_menu = False
-        session.listeners.append(self._hear)
+        session.listeners += [self._hear, self.best_times]
         self._apply_preferences()
         if first is None:
             self.go_home()
@@ -115,8 +116,13 @@ class Arcade:
         except ArcadeError as error:
             self.menu.notice = str(error)
 
-    def try_pad(self, number: int) -> None:
-        self._session.send(messages.TryPad(number))
+    def try_pad(self, number: int, motor: int | None = None) -> None:
+        self._session.send(messages.TryPad(number, motor))
+
+    def show_off(self, game: str) -> None:
+        """Have bots play a game silently behind the menu, unless they already are."""
+        if not (self._request and self._showing_off and self._request.game == game):
+            self._show_off(game)
 
     def await_key(self, take: Callable[[str], None]) -> None:
         self._key_taker = take
@@ -130,10 +136,11 @@ class Arcade:
         self._request, self._awaited = request, True
         self._session.send(request)
 
-    def _show_off(self) -> None:
-        """Two bots play silently behind the menu."""
-        bots = (SeatSpec("bot", "hard"),) * 2
-        self._start(Start(random.choice(list(BUILT_IN)), bots, fresh_seed(), recorded=False))
+    def _show_off(self, game: str | None = None) -> None:
+        """With no game named, it is the last one played, or else the first of all."""
+        last = self._request.game if self._request else ""
+        game = game or (last if last in BUILT_IN else next(iter(BUILT_IN)))
+        self._start(Start(game, (SeatSpec("bot", "hard"),) * 2, fresh_seed(), recorded=False))
 
     def _apply_preferences(self) -> None:
         self._sound.effects_volume = self.preferences.effects_volume
@@ -209,7 +216,7 @@ class Arcade:
             if self._focused and not window.has_focus and live.controls.need_focus:
                 self._command(live, "pause")
         self._focused = window.has_focus
-        window.capture_pointer(live is not None and live.controls.mouse_player is not None)
+        window.capture_pointer(live is not None and bool(live.controls.mouse_players))
 
     def _press_key(self, key: Key) -> None:
         live, fresh = self.match, key.pressed and not key.repeat
@@ -268,7 +275,7 @@ class Arcade:
     def _draw(self, elapsed_s: float) -> None:
         overlay, live = self._screen.overlay, self.match
         if live is None:
-            self._draw_loading()
+            draw_loading(overlay, self._compiled_share)
             return
         view = live.view
         camera = view.cameras[0] if self._showing_off else view.camera_named(self.preferences.view)
@@ -287,25 +294,4 @@ class Arcade:
             self.menu.draw(overlay)
         elif past:
             view.draw_readouts(overlay, past, scope=self.preferences.scope)
-            self._draw_advice(live)
-
-    def _draw_advice(self, live: LiveMatch) -> None:
-        overlay, keymap = self._screen.overlay, live.controls.keymap
-        if live.held.reason:
-            overlay.panel(0, overlay.height / 2 - 50, overlay.width, 100, INK, 0.9)
-            x, y = overlay.width / 2, overlay.height / 2 + 10
-            overlay.text(live.held.reason, x, y, 30, WARNING, align="center")
-        elif live.time_s < HINT_S:
-            names = ("help", "view", "scope")
-            hints = [f"{key_title(keymap[name])}  {name}" for name in names] + ["Esc  pause"]
-            overlay.text("\n".join(hints), 18, overlay.height - 80, 17, SOFT)
-
-    def _draw_loading(self) -> None:
-        overlay = self._screen.overlay
-        x, y = overlay.width / 2, overlay.height / 2
-        overlay.title("HAPTIC ARCADE", x, y, align="center")
-        if self._compiled_share is not None:
-            note = "Compiling the physics. This happens only once."
-            overlay.text(note, x, y + 50, 18, SOFT, align="center")
-            overlay.panel(x - 200, y + 74, 400, 6, SOFT, 0.25)
-            overlay.panel(x - 200, y + 74, 400 * self._compiled_share, 6, ACCENT)
+            draw_advice(overlay, live, self.best_times)

@@ -8,7 +8,9 @@ import numpy as np
 
 from haptic_arcade.display.keymap import Keymap, action_bindings
 from haptic_arcade.display.match_view import MatchView
+from haptic_arcade.display.pointing import pixel_of, point_under
 from haptic_arcade.display.window import Key, Window
+from haptic_arcade.games.game import Action
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Command
 from haptic_arcade.servo.records import Frame
@@ -22,31 +24,40 @@ class Controls:
         header = view.header
         self.keymap = Keymap(changed_keys, action_bindings(header.game, header.actions))
         sources = [seat.source for seat in header.seats]
-        self.mouse_player = sources.index("mouse") if "mouse" in sources else None
+        self.mouse_players = [player for player, source in enumerate(sources) if source == "mouse"]
         typists = [player for player, source in enumerate(sources) if source == "keys"]
-        # One player at the keyboard may use either set of keys.
+        # One player at a time at the keyboard may use either set of keys.
         self.key_sets = {
-            player: (1, 2) if len(typists) == 1 else (order + 1,)
+            player: (1, 2) if len(typists) == 1 or header.takes_turns else (order + 1,)
             for order, player in enumerate(typists)
         }
         self._steers: dict[int, messages.Steer] = {}
-        self._pointer: tuple[float, float] | None = None
+        self._resting_at: tuple[float, float] | None = None
+        self._stirred = False
 
     @property
     def need_focus(self) -> bool:
-        return self.mouse_player is not None or bool(self.key_sets)
+        return bool(self.mouse_players or self.key_sets)
 
     def put_pointer_on_hand(self, window: Window, frames: Sequence[Frame]) -> None:
         """After a menu or a change of view, so that the next move is not a leap."""
-        if self.mouse_player is not None:
-            samples = frames[-1].seats[self.mouse_player].samples if frames else []
-            home = self._view.header.seats[self.mouse_player].reach.home
-            window.move_pointer(*self._view.stage.pixel_of(samples[1:4] or home))
-            self._pointer = window.pointer
+        for player in self.mouse_players[:1]:
+            samples = frames[-1].seats[player].samples if frames else []
+            reach = self._view.header.seats[player].reach
+            window.move_pointer(*pixel_of(self._view.stage, samples[1:4] or reach.home, reach))
+            self._resting_at, self._stirred = window.pointer, False
 
     def press(self, key: Key) -> None:
-        if not key.repeat and (action := self._action_keys().get(key.name)):
-            self._send(messages.Act(self._view.header.first_person, action, key.pressed))
+        header = self._view.header
+        action, players = self._action_keys().get(key.name), [header.first_person]
+        if key.name == "mouse1":
+            action = next((action for action in header.actions if action.by_hand), None)
+            players = self.mouse_players
+        elif action is not None and action.by_hand:
+            players = [*self.mouse_players, *self.key_sets]
+        if action is not None and not key.repeat:
+            for player in players:
+                self._send(messages.Act(player, action.name, key.pressed))
 
     def poll(self, window: Window) -> None:
         # A key that gives one of the game's actions does not also move.
@@ -61,19 +72,19 @@ class Controls:
                 self._steers[player] = steer
                 self._send(steer)
 
-        pointer = window.pointer
-        if self.mouse_player is None or pointer is None:
+        pointer, time_s = window.pointer, time.perf_counter()
+        if pointer is None:
             return
-        # The hand waits at home until the pointer first moves.
-        if self._pointer not in (None, pointer):
-            reach = self._view.header.seats[self.mouse_player].reach
-            at = self._view.stage.point_under(pointer, reach)
-            self._send(messages.Point(self.mouse_player, at, time.perf_counter()))
-        self._pointer = pointer
+        # The hand waits where it is until the pointer first moves.
+        self._resting_at = self._resting_at or pointer
+        self._stirred |= pointer != self._resting_at
+        for player in self.mouse_players if self._stirred else ():
+            at = point_under(self._view.stage, pointer, self._view.header.seats[player].reach)
+            self._send(messages.Point(player, at, time_s))
 
-    def _action_keys(self) -> dict[str, str]:
+    def _action_keys(self) -> dict[str, Action]:
         header, keymap = self._view.header, self.keymap
-        keys = {keymap[f"{header.game}.{action.name}"]: action.name for action in header.actions}
+        keys = {keymap[f"{header.game}.{action.name}"]: action for action in header.actions}
         # An action gives a borrowed direction key back when the screen shows the hand moving so.
         screen_up = self._view.stage.screen_axes[1]
         for player, key_sets in self.key_sets.items():

@@ -1,4 +1,4 @@
-"""Trails and flashes. Both are drawn from match time alone, so a replay can seek through them."""
+"""Trails, flashes and confetti, all drawn from match time alone, so that a replay can seek."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from panda3d import core as panda
 
 from haptic_arcade.display import meshes
 from haptic_arcade.games.game import Event
 from haptic_arcade.games.scene import WHITE, Prop, Scene
+from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.records import POSE_WIDTH, Frame
 
 TRAIL_PIECES = 14
@@ -19,6 +21,9 @@ SHORTEST_PIECE_M = 0.003
 FRAMES_PER_PIECE = 2
 FLASH_S = 0.3
 MAX_FLASHES = 6
+CONFETTI_S = 2.6
+CONFETTI_PIECES = 160
+_CONFETTI_COLORS = ((1, 0.85, 0.2), (1, 0.3, 0.6), (0.2, 0.9, 1), (0.4, 1, 0.5), (1, 1, 1))
 # Clear of the surface that a body rests on.
 LIFT_M = 0.002
 
@@ -82,3 +87,45 @@ class Flashes:
                 node.set_color_scale(red, green, blue, 1.0)
         for node in spare:
             node.hide()
+
+
+class Confetti:
+    """The latest burst rises up the screen, slows in the air, and flutters down."""
+
+    def __init__(self, parent: Node, scene: Scene) -> None:
+        self._reactions = scene.reactions
+        chance = np.random.default_rng(0)
+        self._mesh = meshes.blank(CONFETTI_PIECES)
+        self._mesh[..., meshes.NORMAL] = (0, 0, 1)
+        self._mesh[..., meshes.TINT] = 1.0
+        self._colors = chance.choice(_CONFETTI_COLORS, (CONFETTI_PIECES, 1))
+        # Rightward and upward, as shares of the burst's size.
+        self._flights = chance.normal((0, 0.75), (0.42, 0.3), (CONFETTI_PIECES, 1, 2))
+        self._turns_rad_s = chance.uniform(3, 11, (2, CONFETTI_PIECES, 1))
+        self._node = meshes.node_of(self._mesh)
+        self._node.reparent_to(parent)
+        self._node.hide()
+
+    def show(self, time_s: float, events: Sequence[Event], screen_axes: tuple[Vec3, Vec3]) -> None:
+        for event in reversed(events):
+            reaction, age_s = self._reactions.get(event.name), time_s - event.time_s
+            if reaction is not None and reaction.confetti_m > 0 and 0 <= age_s < CONFETTI_S:
+                places = reaction.confetti_m * self._scatter(age_s)
+                self._mesh[..., meshes.POSITION] = places @ screen_axes + event.at
+                meshes.replace_mesh(self._node, self._mesh)
+                self._node.show()
+                return
+        self._node.hide()
+
+    def _scatter(self, age_s: float) -> NDArray[np.float64]:
+        spin, tumble = self._turns_rad_s * (age_s + 1)
+        size = 0.011 * min(4 * (1 - age_s / CONFETTI_S), 1.0)
+        x, y = size * meshes.SQUARE[:, 0], 0.6 * size * meshes.SQUARE[:, 1] * np.cos(tumble)
+        corners = np.stack(
+            [x * np.cos(spin) - y * np.sin(spin), x * np.sin(spin) + y * np.cos(spin)], -1
+        )
+        self._mesh[..., meshes.TINT][..., :3] = (
+            self._colors * (0.8 + 0.2 * np.sin(tumble))[..., None]
+        )
+        places: NDArray[np.float64] = self._flights * (1 - math.exp(-4 * age_s)) + corners
+        return places - (0, 0.09 * age_s * (1 + age_s))

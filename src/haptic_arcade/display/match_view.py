@@ -21,7 +21,11 @@ def _between(early: Frame, late: Frame, time_s: float) -> list[float]:
     for start in range(0, len(poses), POSE_WIDTH):
         # A body that has just come or gone did not travel from where it was.
         if early.poses[start + 7] and late.poses[start + 7]:
-            for index in range(start, start + 3):
+            # Two orientations blend only if they have the same sign, as near ones mostly do.
+            turns = zip(
+                poses[start + 3 : start + 7], late.poses[start + 3 : start + 7], strict=True
+            )
+            for index in range(start, start + (7 if sum(a * b for a, b in turns) > 0.5 else 3)):
                 poses[index] += share * (late.poses[index] - poses[index])
     return poses
 
@@ -57,9 +61,14 @@ class MatchView:
         header = self.header
         for label in header.scene.labels:
             if text := past[-1].readouts.get(label.readout):
-                x, y = (1 + label.at[0]) * overlay.width / 2, (1 - label.at[1]) * overlay.height / 2
+                x, y = overlay.from_screen(label.at)
                 size = 360 * label.size
                 overlay.title(text, x, y, size, label.color, shadow=INK, align=label.align)
+        if (inset := header.scene.inset) is not None:
+            left, bottom = overlay.from_screen(inset.low_corner)
+            right, top = overlay.from_screen(inset.high_corner)
+            overlay.outline(left, top, right - left, bottom - top, SOFT)
+            overlay.text(inset.camera.name, left, top - 8, 16, SOFT)
         for player, seat in enumerate(header.seats):
             y = 30 + 24 * player
             overlay.text(

@@ -12,16 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 from panda3d import core as panda
 
+from haptic_arcade.display.wood import WOOD_TILE_M
 from haptic_arcade.games.scene import Box, Lathe, Neon, Prop
 
 Mesh = NDArray[np.float32]
 
 POSITION, NORMAL, TINT, DETAIL = slice(0, 3), slice(3, 6), slice(6, 10), slice(10, 14)
+_PATTERN = slice(10, 12)
 WIDTH = 14
 LATHE_SIDES = 28
 # A sharper bend in a profile is an edge, and is not smoothed over.
 CREASE_COSINE = math.cos(math.radians(50))
-_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 
 
 def blank(quads: int) -> Mesh:
@@ -30,7 +32,7 @@ def blank(quads: int) -> Mesh:
 
 def square() -> Mesh:
     mesh = blank(1)
-    mesh[0, :, :2] = _SQUARE
+    mesh[0, :, :2] = SQUARE
     return mesh
 
 
@@ -39,8 +41,8 @@ def _box(box: Box) -> Mesh:
     for face in range(6):
         axis, sign = face % 3, 1 if face < 3 else -1
         mesh[face, :, axis] = mesh[face, :, 3 + axis] = sign
-        mesh[face, :, (axis + 1) % 3] = _SQUARE[:, 0] * sign
-        mesh[face, :, (axis + 2) % 3] = _SQUARE[:, 1]
+        mesh[face, :, (axis + 1) % 3] = SQUARE[:, 0] * sign
+        mesh[face, :, (axis + 2) % 3] = SQUARE[:, 1]
     mesh[..., POSITION] *= np.array(box.size_m) / 2
     return mesh
 
@@ -74,11 +76,11 @@ def line_of_light(points: NDArray[np.float64], width_m: float, halo_m: float) ->
     heading = np.where(length > 0, run, (1, 0)) / np.where(length > 0, length, 1)
     angle = np.arctan2(heading[:, 1], heading[:, 0])
     mitre = np.clip(np.tan(np.diff(angle, prepend=angle[-1], append=angle[0]) / 2), -1, 1)
-    beyond = _SQUARE[:, 1] * np.stack([mitre[:-1], -mitre[1:], -mitre[1:], mitre[:-1]], axis=1)
+    beyond = SQUARE[:, 1] * np.stack([mitre[:-1], -mitre[1:], -mitre[1:], mitre[:-1]], axis=1)
     if math.dist(points[0], points[-1]) > 1e-9:
         beyond[0, [0, 3]], beyond[-1, [1, 2]] = -1, 1  # room for the round ends
     reach = width_m / 2 + halo_m
-    along, across = _SQUARE[:, 0] * length / 2 + beyond * reach, _SQUARE[:, 1] * reach
+    along, across = SQUARE[:, 0] * length / 2 + beyond * reach, SQUARE[:, 1] * reach
     mesh = blank(len(run))
     mesh[..., POSITION] = ((points[:-1] + points[1:]) / 2)[:, None]
     mesh[..., 0] += along * heading[:, :1] - across * heading[:, 1:]
@@ -96,13 +98,19 @@ def mesh_of(prop: Prop, shape: Box | Lathe | Neon) -> Mesh:
     else:
         mesh = _box(shape) if isinstance(shape, Box) else _lathe(shape)
         mesh[..., TINT] = (*prop.color, prop.glow)
-        mesh[..., DETAIL.start] = 1 / prop.dot_pitch_m if prop.dot_pitch_m else 0.0
+    if prop.wooden and not isinstance(shape, Neon):
+        # Each piece is cut from its own part of the wood, and the grain wraps round its sides.
+        x, y, z = np.moveaxis(mesh[..., POSITION] + sum(prop.at), -1, 0)
+        mesh[..., _PATTERN] = np.stack([x + z, y], axis=-1) / WOOD_TILE_M
     if prop.turn_deg:
         cos, sin = math.cos(math.radians(prop.turn_deg)), math.sin(math.radians(prop.turn_deg))
         turn = np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)], np.float32)
         for part in (POSITION, NORMAL):
             mesh[..., part] = mesh[..., part] @ turn
     mesh[..., POSITION] += prop.at
+    if prop.dot_pitch_m and not (prop.wooden or isinstance(shape, Neon)):
+        mesh[..., _PATTERN] = mesh[..., :2] / prop.dot_pitch_m
+        mesh[..., _PATTERN.stop] = 1.0
     return mesh
 
 

@@ -57,6 +57,10 @@ class Overlay:
     def from_pixels(self, pixel: tuple[float, float]) -> tuple[float, float]:
         return pixel[0] / self._scale, pixel[1] / self._scale
 
+    def from_screen(self, at: tuple[float, float]) -> tuple[float, float]:
+        """From a scene's coordinates, which run from -1 to 1 rightward and upward."""
+        return (1 + at[0]) * self.width / 2, (1 - at[1]) * self.height / 2
+
     def text(
         self,
         text: str,
@@ -104,6 +108,11 @@ class Overlay:
         node = self._node(("panel", len(self._drawn)), lambda: meshes.node_of(self._unit_panel))
         node.set_scale(max(round(width * self._scale), 1), 1, max(round(height * self._scale), 1))
         self._place(node, x, y, color, alpha)
+
+    def outline(self, x: float, y: float, width: float, height: float, color: Color) -> None:
+        for side in (0, 1):
+            self.panel(x + side * width - 1, y - 1, 2, height + 2, color, 0.6)
+            self.panel(x + 1, y + side * height - 1, width - 2, 2, color, 0.6)
 
     def bars(
         self,

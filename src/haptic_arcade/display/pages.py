@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Protocol
 
+from haptic_arcade.devices.device import PAD_THRESHOLDS
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
-from haptic_arcade.display.controls import Controls
-from haptic_arcade.display.keymap import DIRECTIONS, Keymap, key_title
+from haptic_arcade.display.best_times import BestTime, BestTimes
+from haptic_arcade.display.help_text import help_table
+from haptic_arcade.display.keymap import Keymap, key_title
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import Menu, Page, Row
-from haptic_arcade.display.preferences import MAX_PAD_STRENGTH, Preferences
+from haptic_arcade.display.preferences import MAX_PAD_STRENGTH, MAX_PAD_THRESHOLD, Preferences
 from haptic_arcade.games.catalog import BUILT_IN, find_game
 from haptic_arcade.games.options import Option, options_of, settings_from
 from haptic_arcade.servo.messages import PadInfo
@@ -17,7 +19,6 @@ from haptic_arcade.servo.records import Header, Result
 from haptic_arcade.servo.seat_spec import LEVELS
 
 _HOW_TO_STEER = "Use the mouse, the arrow keys and Enter, or a gamepad."
-_BUTTON_TITLES = {"leftshoulder": "left bumper", "rightshoulder": "right bumper"}
 
 
 class Host(Protocol):
@@ -25,6 +26,7 @@ class Host(Protocol):
 
     menu: Menu
     preferences: Preferences
+    best_times: BestTimes
     pads: Sequence[PadInfo]
 
     def play(self, game: str) -> None: ...
@@ -33,7 +35,8 @@ class Host(Protocol):
     def go_home(self) -> None: ...
     def quit(self) -> None: ...
     def remember(self) -> None: ...
-    def try_pad(self, number: int) -> None: ...
+    def try_pad(self, number: int, motor: int | None = None) -> None: ...
+    def show_off(self, game: str) -> None: ...
     def await_key(self, take: Callable[[str], None]) -> None: ...
 
 
@@ -54,7 +57,11 @@ def _option_row(host: Host, option: Option, value: Any, put: Callable[[str, Any]
 
 
 def home(host: Host) -> Page:
-    games = [_link(host, find_game(name).title, game_setup, name) for name in BUILT_IN]
+    def choose(name: str) -> None:
+        host.menu.open(partial(game_setup, host, name))
+        host.show_off(name)
+
+    games = [Row(find_game(name).title, partial(choose, name)) for name in BUILT_IN]
     rows = [*games, _link(host, "Settings", settings), Row("Quit", host.quit)]
     found = [
         f"{pad.name} (pad {pad.number}, {'rumble' if pad.motors else 'no rumble'})"
@@ -100,7 +107,14 @@ def game_setup(host: Host, name: str) -> Page:
     rows += [_seat_row(host, player) for player in range(game.players)]
     for option in options_of(game.settings_type).values():
         rows.append(_option_row(host, option, getattr(current, option.key), put))
-    return Page(game.title, [*rows, _back(host)], game.blurb, _HOW_TO_STEER)
+    note = None
+    if times := host.best_times.on(name, game.course(current)):
+        note = ("Best time", _time_line(times[0]))
+    return Page(game.title, [*rows, _back(host)], game.blurb, _HOW_TO_STEER, note)
+
+
+def _time_line(time: BestTime) -> str:
+    return f"{time.seconds:.2f} s   {time.device}   {time.date}"
 
 
 def _pad_row(host: Host, pad: PadInfo) -> Row:
@@ -115,13 +129,33 @@ def _pad_row(host: Host, pad: PadInfo) -> Row:
     return Row(f"Gamepad {pad.number} rumble", value=f"{strength:.0%}", adjust=adjust)
 
 
+def _threshold_row(host: Host, pad: PadInfo, motor: int) -> Row:
+    thresholds = list(host.preferences.pad_thresholds.get(pad.name, PAD_THRESHOLDS))
+
+    def adjust(direction: int) -> None:
+        wanted = thresholds[motor] + 0.02 * direction
+        thresholds[motor] = round(min(max(wanted, 0), MAX_PAD_THRESHOLD), 2)
+        host.preferences.pad_thresholds[pad.name] = (thresholds[0], thresholds[1])
+        host.remember()
+        host.try_pad(pad.number, motor)
+
+    title = f"    {('Left', 'Right')[motor]} motor felt from"
+    return Row(title, value=f"{thresholds[motor]:.0%}", adjust=adjust)
+
+
 def settings(host: Host) -> Page:
     preferences, options = host.preferences, options_of(Preferences)
     rows = [
         _option_row(host, options[key], getattr(preferences, key), partial(setattr, preferences))
         for key in ("effects_volume", "motor_sound_volume", "haptic_strength", "scope")
     ]
-    rows += [_pad_row(host, pad) for pad in host.pads if pad.motors]
+    for pad in host.pads:
+        if pad.motors:
+            rows += [
+                _pad_row(host, pad),
+                _threshold_row(host, pad, 0),
+                _threshold_row(host, pad, 1),
+            ]
     footer = "With no motors in your hands, you hear their levels as a soft hum, left and right."
     return Page("Settings", [*rows, _link(host, "Keys", keys), _back(host)], footer=footer)
 
@@ -159,48 +193,33 @@ def paused(host: Host, live: LiveMatch) -> Page:
     return Page("Paused", rows, subtitle, _HOW_TO_STEER, on_back=host.resume)
 
 
-def _how_to_move(header: Header, controls: Controls, player: int) -> str:
-    source, keymap = header.seats[player].source, controls.keymap
-    if source == "mouse":
-        return "Move the mouse."
-    if source == "pad":
-        return "Left stick or direction pad. Hold A to boost."
-    sets = [f"keys{key_set}" for key_set in controls.key_sets[player]]
-    ways = DIRECTIONS if header.seats[player].reach.axes[1:] else ("left", "right")
-    moves = (" ".join(key_title(keymap[f"{each}.{way}"]) for way in ways) for each in sets)
-    boosts = (key_title(keymap[f"{each}.boost"]) for each in sets)
-    return f"Move with {', or '.join(moves)}. Hold {' or '.join(boosts)} to boost."
-
-
 def help_page(host: Host, live: LiveMatch) -> Page:
-    header, controls = live.header, live.controls
-    keymap = controls.keymap
-    table = [("", line) for line in header.help_lines]
-    table += [
-        (f"Player {player + 1}", _how_to_move(header, controls, player))
-        for player, seat in enumerate(header.seats)
-        if seat.source != "bot"
-    ]
-    for action in header.actions:
-        button = _BUTTON_TITLES.get(action.button or "", action.button)
-        how = action.title + (f". On a pad: {button}." if button else "")
-        table.append((key_title(keymap[f"{header.game}.{action.name}"]), how))
-    table += [
-        (f"{key_title(keymap['view'])}, pad Y", "Change the view"),
-        (f"{key_title(keymap['scope'])}, pad X", "Show force and motors on a scope"),
-        (f"Esc, {key_title(keymap['pause'])}, Start", "Pause"),
-        ("F11", "Full screen"),
-    ]
+    table = help_table(live.header, live.controls)
     return Page("Help", [_back(host)], table=table, on_back=host.resume)
 
 
-def outcome(host: Host, header: Header, result: Result) -> Page:
-    title = "Match over" if result.winner is None else f"Player {result.winner} wins"
-    table = [
-        (f"Player {player + 1}", f"{score}   {seat.name}")
-        for player, (seat, score) in enumerate(zip(header.seats, result.scores, strict=False))
+def _race_table(best: BestTimes, header: Header) -> list[tuple[str, str]]:
+    return [("", f"Best times: {header.course}")] + [
+        (f"{place}" + "   This run" * (time == best.latest), _time_line(time))
+        for place, time in enumerate(best.on(header.game, header.course), 1)
     ]
-    minutes, seconds = divmod(round(result.seconds), 60)
-    table.append(("Time", f"{minutes}:{seconds:02}"))
+
+
+def outcome(host: Host, header: Header, result: Result) -> Page:
     rows = [Row("Rematch", host.rematch), Row("Main menu", host.go_home), Row("Quit", host.quit)]
+    best = host.best_times
+    if result.race_s is not None:
+        rows[0].title = "Play again"
+        times = best.on(header.game, header.course)
+        verdict = "New best" if times[:1] == [best.latest] else "Done"
+        table = [("", best.problem)] if best.problem else _race_table(best, header) if times else []
+        title = f"{verdict}: {result.race_s:.2f} s"
+    else:
+        title = "Match over" if result.winner is None else f"Player {result.winner} wins"
+        table = [
+            (f"Player {player + 1}", f"{score}   {seat.name}")
+            for player, (seat, score) in enumerate(zip(header.seats, result.scores, strict=False))
+        ]
+        minutes, seconds = divmod(round(result.seconds), 60)
+        table.append(("Time", f"{minutes}:{seconds:02}"))
     return Page(title, rows, footer=_HOW_TO_STEER, table=table, on_back=host.go_home)

@@ -1,26 +1,26 @@
 """What is remembered between runs."""
 
-import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
 
 from haptic_arcade.display.keymap import Keymap, is_bindable
+from haptic_arcade.display.stored import load_stored, save_stored
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.files import explained, replacing, settings_folder
+from haptic_arcade.files import settings_folder
 from haptic_arcade.games.catalog import BUILT_IN, find_game
 from haptic_arcade.games.options import Value, checked_values, plain_key, settings_from
 from haptic_arcade.servo.messages import Strengths
 from haptic_arcade.servo.seat_spec import parse_seat
 
 FORMAT_VERSION = 1
-MAX_FILE_BYTES = 1 << 20
 MAX_PAD_STRENGTH = 2.0
+MAX_PAD_THRESHOLD = 0.5
 
 _PERCENT = {"step": 0.1, "shown_as": {"*": "{:.0%}"}}
 _Share = Annotated[float, Meta(ge=0, le=1, extra=_PERCENT)]
+_Threshold = Annotated[float, Meta(ge=0, le=MAX_PAD_THRESHOLD)]
 
 
 class Preferences(Struct, kw_only=True):
@@ -31,6 +31,7 @@ class Preferences(Struct, kw_only=True):
     scope: bool = False
     view: str = ""
     pad_strengths: dict[str, Annotated[float, Meta(ge=0, le=MAX_PAD_STRENGTH)]] = {}
+    pad_thresholds: dict[str, tuple[_Threshold, _Threshold]] = {}
     keys: dict[str, str] = {}
     """Only the bindings that differ from their defaults."""
     seats: tuple[str | None, str | None] = (None, None)
@@ -38,7 +39,7 @@ class Preferences(Struct, kw_only=True):
 
     @property
     def strengths(self) -> Strengths:
-        return Strengths(self.haptic_strength, self.pad_strengths)
+        return Strengths(self.haptic_strength, self.pad_strengths, self.pad_thresholds)
 
 
 def preferences_path() -> Path:
@@ -46,36 +47,15 @@ def preferences_path() -> Path:
 
 
 def load_preferences() -> Preferences:
-    path = preferences_path()
-    with explained("read", path):
-        if not path.exists():
-            return Preferences()
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    try:
-        if len(data) > MAX_FILE_BYTES:
-            raise ArcadeError(f"It is over the limit of {MAX_FILE_BYTES >> 20} MB.")
-        return _parse(json.loads(data))
-    except (ValueError, RecursionError, ArcadeError) as error:
-        cause = str(error) if isinstance(error, ArcadeError) else f"It is not JSON: {error}."
-        raise ArcadeError(
-            f"Cannot use {path}. {cause} Correct the file, or delete it to start from the defaults."
-        ) from error
+    return load_stored(preferences_path(), FORMAT_VERSION, _parse)
 
 
-def _parse(values: object) -> Preferences:
-    if not isinstance(values, dict):
-        raise ArcadeError("It must hold one JSON object.")
-    version = next((value for key, value in values.items() if plain_key(key) == "version"), 1)
-    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
-        raise ArcadeError(
-            f"It has version {version}, and this Haptic Arcade reads {FORMAT_VERSION}."
-        )
+def _parse(values: dict[str, Any]) -> Preferences:
     preferences = settings_from(Preferences, values)
     for seat in preferences.seats:
         parse_seat(seat)
     preferences.keys = {name.lower(): key.lower() for name, key in preferences.keys.items()}
-    known = Keymap.for_all_games({}).bindings
+    known = Keymap.for_all_games({}).bindings if preferences.keys else {}
     for name, key in preferences.keys.items():
         if name not in known:
             raise ArcadeError(f"No key is called {name!r}. The names are: {', '.join(known)}.")
@@ -92,5 +72,4 @@ def _parse(values: object) -> Preferences:
 
 
 def save_preferences(preferences: Preferences) -> None:
-    with replacing(preferences_path()) as draft:
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(preferences)) + b"\n")
+    save_stored(preferences_path(), preferences)

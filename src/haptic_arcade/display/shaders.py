@@ -7,11 +7,10 @@ from panda3d import core as panda
 _PREAMBLE = "#version 150\n"
 _MATRIX = "uniform mat4 p3d_ModelViewProjectionMatrix;\nin vec4 p3d_Vertex;\n"
 
-_SOLID = (
-    """
+_LIT_VERTEX = """
     uniform mat4 p3d_ModelMatrix;
+    uniform mat4 p3d_ViewMatrixInverse;
     uniform mat4 to_shadow;
-    uniform vec3 eye;
     in vec3 p3d_Normal;
     in vec4 tint;
     in vec4 detail;
@@ -19,38 +18,62 @@ _SOLID = (
     out vec3 normal;
     out vec3 shadow_at;
     out vec3 sight;
-    out vec3 dots;
+    out vec3 pattern;
     void main() {
         gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
         vec3 world = (p3d_ModelMatrix * p3d_Vertex).xyz;
         normal = mat3(p3d_ModelMatrix) * p3d_Normal;
         // Looking a little way off the surface keeps it from shadowing itself.
         shadow_at = (to_shadow * vec4(world + 0.004 * normalize(normal), 1.0)).xyz;
-        sight = eye - world;
+        sight = p3d_ViewMatrixInverse[3].xyz - world;
         color = tint;
-        dots = vec3(p3d_Vertex.xy * detail.x, sign(detail.x));
+        pattern = detail.xyz;
     }
-    """,
     """
+# `pattern` is the place in a grid of dots and whether there is one, or the place in the wood.
+_LIT_FRAGMENT = """
     uniform sampler2DShadow shadows;
     uniform vec3 toward_lamp;
     in vec4 color;
     in vec3 normal;
     in vec3 shadow_at;
     in vec3 sight;
-    in vec3 dots;
+    in vec3 pattern;
     out vec4 pixel;
+    vec3 finish(vec3 shade, vec3 mirrored, float gloss);
     void main() {
         vec3 n = normalize(normal);
-        vec3 view = normalize(sight);
+        vec3 mirrored = reflect(-normalize(sight), n);
         float lit = texture(shadows, shadow_at);
-        float gloss = max(dot(reflect(-toward_lamp, n), view), 0.0);
+        float gloss = max(dot(mirrored, toward_lamp), 0.0);
         gloss *= gloss; gloss *= gloss; gloss *= gloss;
         float light = 0.3 + 0.12 * n.z + 0.72 * max(dot(n, toward_lamp), 0.0) * lit;
-        vec3 shade = color.rgb * mix(light, 1.0, color.a) + vec3(0.2, 0.18, 0.3) * gloss * lit;
-        vec2 cell = fract(dots.xy) - 0.5;
-        shade *= 1.0 + 0.7 * dots.z * clamp(1.0 - 130.0 * dot(cell, cell), 0.0, 1.0);
-        pixel = vec4(shade, 1.0);
+        pixel = vec4(finish(color.rgb * mix(light, 1.0, color.a), mirrored, gloss * lit), 1.0);
+    }
+    """
+_SOLID = (
+    _LIT_VERTEX,
+    _LIT_FRAGMENT
+    + """
+    vec3 finish(vec3 shade, vec3 mirrored, float gloss) {
+        vec2 cell = fract(pattern.xy) - 0.5;
+        float spot = clamp(1.0 - 130.0 * dot(cell, cell), 0.0, 1.0);
+        return (shade + vec3(0.2, 0.18, 0.3) * gloss) * (1.0 + 0.7 * pattern.z * spot);
+    }
+    """,
+)
+# The wax mirrors a long lamp that hangs over the y axis.
+_WOOD = (
+    _LIT_VERTEX,
+    _LIT_FRAGMENT
+    + """
+    uniform sampler2D grain;
+    vec3 finish(vec3 shade, vec3 mirrored, float gloss) {
+        float pale = texture(grain, pattern.xy).r;
+        float lamp = max(1.0 - 45.0 * mirrored.x * mirrored.x, 0.0) * max(mirrored.y, 0.0);
+        lamp *= lamp * clamp(8.0 * mirrored.z, 0.0, 1.0);
+        vec3 wood = shade * mix(vec3(0.5, 0.36, 0.22), vec3(1.0), pale);
+        return wood + vec3(0.1, 0.12, 0.14) * pale * (gloss + 1.3 * lamp);
     }
     """,
 )
@@ -142,6 +165,7 @@ _FLAT = (
 
 _SOURCES = {
     "solid": _SOLID,
+    "wood": _WOOD,
     "depth": _DEPTH,
     "neon": _NEON,
     "flash": _FLASH,

@@ -9,7 +9,7 @@ from panda3d import core as panda
 
 from haptic_arcade.display.shaders import shader
 from haptic_arcade.display.window import Window
-from haptic_arcade.games.scene import Color
+from haptic_arcade.games.scene import Color, Inset
 
 SLOWEST_FRAME_S = 1 / 57
 JUDGED_OVER_S = 1.0
@@ -83,6 +83,13 @@ class Viewport:
         self.lamp = panda.NodePath(panda.Camera("lamp", panda.OrthographicLens()))
         self.shadows = self._make_shadow_map()
         self._direct = window.output.make_display_region()
+        self.inset_camera = panda.NodePath(panda.Camera("inset", panda.PerspectiveLens()))
+        self._inset = window.output.make_display_region()
+        self._inset.set_sort(5)
+        self._inset.set_camera(self.inset_camera)
+        self._inset.set_clear_color_active(True)
+        self._inset.set_clear_depth_active(True)
+        self._inset.set_active(False)
         self._picture = panda.Texture("picture")
         self._picture.set_wrap_u(panda.SamplerState.WM_clamp)
         self._picture.set_wrap_v(panda.SamplerState.WM_clamp)
@@ -95,6 +102,14 @@ class Viewport:
         self._offscreen: panda.GraphicsOutput | None = None
         self._arranged: object = None
         self.background: Color = (0.02, 0.01, 0.05)
+
+    def show_inset(self, inset: Inset | None) -> None:
+        self._inset.set_active(inset is not None)
+        if inset is not None:
+            (left, bottom), (right, top) = inset.low_corner, inset.high_corner
+            edges = [(1 + edge) / 2 for edge in (*sorted((left, right)), *sorted((bottom, top)))]
+            self._inset.set_dimensions(panda.LVecBase4(*edges))
+            self._inset.set_clear_color((*self.background, 1.0))
 
     def update(self, frame_s: float) -> None:
         self.governor.note(frame_s)

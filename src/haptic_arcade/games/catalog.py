@@ -10,7 +10,11 @@ from pathlib import Path
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.game import AnyGame, Game
 
-BUILT_IN = {"air-hockey": "haptic_arcade.games.air_hockey"}
+BUILT_IN = {
+    "air-hockey": "haptic_arcade.games.air_hockey",
+    "ghost-maze": "haptic_arcade.games.ghost_maze",
+    "shuffleboard": "haptic_arcade.games.shuffleboard",
+}
 
 _PACKAGE_FOLDER = Path(__file__).parents[1]
 

@@ -1,16 +1,19 @@
 """What a game provides, and what it is given. Players are counted from 0."""
 
 import math
+import operator
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
 from haptic_arcade.games.scene import Scene
+from haptic_arcade.games.swing import Swing
 from haptic_arcade.physics import Contact, Hand, Vec3, World
-from haptic_arcade.tracks import Cue
+from haptic_arcade.tracks import STILL, Cue, Levels
 
 Level = Literal["easy", "medium", "hard"]
 
@@ -30,7 +33,7 @@ class Event(Struct, frozen=True, tag="event"):
 
 
 class Reach(Struct, frozen=True):
-    """The line or plane that a player's hand moves in."""
+    """The line or plane that a player's hand moves in, and what its motion is for."""
 
     centre: Vec3
     axes: tuple[Vec3, ...]
@@ -41,6 +44,32 @@ class Reach(Struct, frozen=True):
     """Where the hand starts, and stays along any axis that the device lacks."""
     stick_m_s: float = 1.5
     """How fast keys or a stick move the hand."""
+    tilt_rad: float = 0.0
+    """Makes it a tilt, of this angle at either end. A gyro, or a stick's deflection, sets it."""
+    throws: bool = False
+    """The hand throws along its last axis, and the game is given its Swing."""
+    window_m: float = 0.0
+    """How far the hand goes as the pointer crosses the window's height. At 0 it stays under it."""
+
+    def on_screen(self, right: Vec3, up: Vec3) -> list[tuple[float, float]]:
+        """For each axis, the unit direction in which a screen with these axes shows it."""
+        directions = []
+        for axis in self.axes:
+            by_right, by_up = (sum(map(operator.mul, axis, way)) for way in (right, up))
+            size = math.hypot(by_right, by_up) or 1.0
+            directions.append((by_right / size, by_up / size))
+        return directions
+
+    def point_at(self, offsets_m: Sequence[float]) -> Vec3:
+        """From its centre, along each axis."""
+        x, y, z = self.centre
+        for axis, offset_m in zip(self.axes, offsets_m, strict=True):
+            x, y, z = x + axis[0] * offset_m, y + axis[1] * offset_m, z + axis[2] * offset_m
+        return x, y, z
+
+    def offsets_of(self, point: Sequence[float]) -> list[float]:
+        x, y, z = map(operator.sub, point, self.centre)
+        return [x * axis[0] + y * axis[1] + z * axis[2] for axis in self.axes]
 
 
 class Action(Struct, frozen=True):
@@ -50,6 +79,8 @@ class Action(Struct, frozen=True):
     title: str
     key: str
     button: str | None = None
+    by_hand: bool = False
+    """It belongs to a player's hand, as a grip does. The mouse button gives it too."""
 
 
 class Touch(NamedTuple):
@@ -62,6 +93,21 @@ class Touch(NamedTuple):
 class Move(NamedTuple):
     target: Vec3
     speed_m_s: float
+    holds: tuple[str, ...] = ()
+    """The actions whose buttons are down."""
+
+
+@dataclass
+class Thought:
+    """A question for a game's `plan`, which is worked out away from the real-time loop."""
+
+    question: object
+    due_s: float
+    answer: object = None
+
+    def is_ready(self, time_s: float) -> bool:
+        """Never before it is due, so that a match does not depend on the computer's speed."""
+        return time_s >= self.due_s and self.answer is not None
 
 
 class Bot(Protocol):
@@ -81,7 +127,9 @@ class Game(ABC, Generic[Settings]):
     help_lines: ClassVar[tuple[str, ...]] = ()
     settings_type: ClassVar[type[GameSettings]] = GameSettings
     players: ClassVar[int] = 2
-    touches: ClassVar[Mapping[str, Touch]] = {}
+    takes_turns: ClassVar[bool] = False
+    """If so, two players may share the mouse."""
+    touches: Mapping[str, Touch] = {}
     actions: ClassVar[tuple[Action, ...]] = ()
     tick_hz: ClassVar[int] = 50
     """A divisor of 4000. At 4000, on_tick can be a force law."""
@@ -94,11 +142,17 @@ class Game(ABC, Generic[Settings]):
         self.world = World()
         self.hands: list[tuple[Hand, Reach]] = []
         self.scores = [0] * self.players
+        self.swings = [Swing() for _ in range(self.players)]
+        self.hums: list[Levels] = [STILL] * self.players
+        """For each player, motor levels that last until they are changed."""
+        self.thoughts: list[Thought] = []
         self.readouts: dict[str, str] = {}
         self.offered_actions = self.actions
         self.events: list[Event] = []
         self.finished = False
         self.winner: int | None = None
+        self.race_s: float | None = None
+        """The time that a finished race took."""
         self.end_s = math.inf
         self.build()
 
@@ -116,6 +170,16 @@ class Game(ABC, Generic[Settings]):
     def endless(self) -> bool:
         """With these settings, no result can end it."""
         return False
+
+    @classmethod
+    def course(cls, settings: Settings) -> str:
+        """For a race, the name under which best times with these settings are kept."""
+        return ""
+
+    @staticmethod
+    def plan(question: object) -> object:
+        """Answer what `think` asks. It takes and gives plain data, perhaps in another process."""
+        raise NotImplementedError("a game that thinks needs a plan")
 
     def on_tick(self) -> None:
         return
@@ -137,6 +201,11 @@ class Game(ABC, Generic[Settings]):
             raise ValueError(f"event {name!r} needs a finite place and strength")
         strength = min(max(strength, 0.0), 1.0)
         self.events.append(Event(name, self.world.time_s, player, at, strength))
+
+    def think(self, question: object, seconds: float) -> Thought:
+        """Have `plan` answer a question, for use `seconds` from now."""
+        self.thoughts.append(Thought(question, self.world.time_s + seconds))
+        return self.thoughts[-1]
 
     def finish(self, winner: int | None, linger_s: float = 0.0) -> None:
         """Decide the match. It runs on for `linger_s`, so that the last cue plays out."""

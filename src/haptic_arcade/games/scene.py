@@ -13,6 +13,8 @@ WHITE: Color = (1.0, 1.0, 1.0)
 _Path = Annotated[tuple[tuple[float, float], ...], Meta(min_length=2, max_length=256)]
 _Positive = Annotated[float, Meta(gt=0, le=1000)]
 _Hertz = Annotated[float, Meta(ge=1, le=20_000)]
+_Edge = Annotated[float, Meta(ge=-1, le=1)]
+_BodyIndex = Annotated[int, Meta(ge=0, le=255)]
 
 
 class Box(Struct, frozen=True, tag="box"):
@@ -23,6 +25,14 @@ class Lathe(Struct, frozen=True, tag="lathe"):
     """A solid turned about z, from points of (radius, height) listed from the bottom up."""
 
     profile_m: _Path
+
+    @classmethod
+    def ball(cls, radius_m: float) -> "Lathe":
+        angles = (math.pi * n / 12 for n in range(13))
+        return cls(tuple((radius_m * math.sin(a), -radius_m * math.cos(a)) for a in angles))
+
+    def scaled(self, factor: float) -> "Lathe":
+        return Lathe(tuple((across * factor, up * factor) for across, up in self.profile_m))
 
 
 class Neon(Struct, frozen=True, tag="neon"):
@@ -48,10 +58,14 @@ class Neon(Struct, frozen=True, tag="neon"):
 
 
 class Lettering(Struct, frozen=True, tag="lettering"):
-    """Text that faces the camera."""
+    """Text that faces the camera, in front of everything."""
 
     text: Annotated[str, Meta(max_length=200)]
     height_m: _Positive
+    painted: bool = False
+    """It lies level instead, upright along y, and can be covered."""
+    readout: str = ""
+    """It shows this readout in place of `text`."""
 
 
 class Prop(Struct, frozen=True, omit_defaults=True):
@@ -61,8 +75,8 @@ class Prop(Struct, frozen=True, omit_defaults=True):
     """In the world, or relative to its body."""
     turn_deg: float = 0.0
     """About z."""
-    body: Annotated[int, Meta(ge=0, le=255)] | None = None
-    """The index of a body whose pose it follows. It is hidden while the body is disabled."""
+    body: _BodyIndex | None = None
+    """The index of a body whose pose it follows. It is not drawn while the body is not."""
     glow: float = 0.0
     """From 0, lit only by the lamp, to 1, shining by itself."""
     casts_shadow: bool = False
@@ -70,6 +84,8 @@ class Prop(Struct, frozen=True, omit_defaults=True):
     """Covers it with a grid of dots this far apart."""
     trail_m: float = 0.0
     """The width of a trail that it leaves."""
+    wooden: bool = False
+    """It is waxed planks that run along its y, stained by `color`."""
 
 
 class Camera(Struct, frozen=True):
@@ -83,6 +99,16 @@ class Camera(Struct, frozen=True):
     """Whose view it is, from 0. None suits everybody."""
     fills_width: bool = False
     """It draws back when a menu or the scope needs room at the sides."""
+    body: _BodyIndex | None = None
+    """The index of a body that it rides on. Its place and aim are then relative to that."""
+
+
+class Inset(Struct, frozen=True):
+    """A second, fixed view in a corner of the window, which runs from -1 to 1 both ways."""
+
+    camera: Camera
+    low_corner: tuple[_Edge, _Edge]
+    high_corner: tuple[_Edge, _Edge]
 
 
 class Label(Struct, frozen=True):
@@ -106,12 +132,28 @@ class Tone(Struct, frozen=True, omit_defaults=True):
     delay_s: Annotated[float, Meta(ge=0, le=3)] = 0.0
 
 
+def tune(pitches_hz: tuple[float, ...], gap_s: float, level: float = 0.2) -> tuple[Tone, ...]:
+    """Notes one after another."""
+    return tuple(
+        Tone(hz, 3 * gap_s, "square", level, delay_s=index * gap_s)
+        for index, hz in enumerate(pitches_hz)
+    )
+
+
+FANFARE = tuple(
+    Tone(hz, 0.7, "square", 0.14, delay_s=delay_s)
+    for hz, delay_s in ((784, 0.4), (1047, 0.52), (1319, 0.64), (1568, 0.76))
+)
+
+
 class Reaction(Struct, frozen=True):
     """What an event looks and sounds like. Both scale with its strength."""
 
     sound: Annotated[tuple[Tone, ...], Meta(max_length=16)] = ()
     flash_m: float = 0.0
     """The radius of a flash, in the colour of the event's player."""
+    confetti_m: float = 0.0
+    """How far confetti flies."""
 
 
 class Scene(Struct, frozen=True):
@@ -124,8 +166,10 @@ class Scene(Struct, frozen=True):
     toward_lamp: Vec3 = (-0.68, 0.42, 0.6)
     radius_m: _Positive = 1.2
     """Holds all that casts a shadow, about the origin. It is also the width of the stereo field."""
+    inset: Inset | None = None
 
     @property
     def followed_bodies(self) -> list[int]:
         """The bodies whose poses a frame carries, in that order."""
-        return sorted({prop.body for prop in self.props if prop.body is not None})
+        riders: list[Prop | Camera] = [*self.props, *self.cameras]
+        return sorted({each.body for each in riders if each.body is not None})

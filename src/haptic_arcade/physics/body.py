@@ -6,9 +6,15 @@ from collections.abc import Sequence
 from haptic_arcade.physics.checks import assign, in_range, positive, triple
 from haptic_arcade.physics.layout import doubles_at
 from haptic_arcade.physics.materials import Material
-from haptic_arcade.physics.state import MAX_SPEED_M_S, PLANE, Quaternion, Vec3, Vector, WorldState
-
-_EARTH_M_S2 = 9.81
+from haptic_arcade.physics.state import (
+    EARTH_M_S2,
+    MAX_SPEED_M_S,
+    PLANE,
+    Quaternion,
+    Vec3,
+    Vector,
+    WorldState,
+)
 
 
 class Body:
@@ -16,7 +22,10 @@ class Body:
 
     def __init__(self, world: WorldState, index: int, inertia_per_kg_m2: float) -> None:
         self.index = index
+        self.hidden = False
+        """A hidden body is still in play, but is not drawn."""
         self._world = world
+        self._is_mover = False
         self._state = world.bodies[index]
         self._inertia_per_kg_m2 = inertia_per_kg_m2
         self._pose = doubles_at(self._state, "position", 8)
@@ -29,7 +38,8 @@ class Body:
 
     @position.setter
     def position(self, value: Sequence[float]) -> None:
-        assign(self._state.position, "position", value)
+        pose = self._pose
+        pose[0], pose[1], pose[2] = triple("position", value)
         self._rearranged()
 
     @property
@@ -39,7 +49,8 @@ class Body:
 
     @velocity.setter
     def velocity(self, value: Sequence[float]) -> None:
-        assign(self._state.velocity, "velocity", value)
+        velocity = self._velocity
+        velocity[0], velocity[1], velocity[2] = triple("velocity", value)
         self._mark_as_mover()
 
     @property
@@ -54,9 +65,9 @@ class Body:
 
     @property
     def pose(self) -> list[float]:
-        """Position, orientation (w, x, y, z) and scale, which is 0 while it is disabled."""
+        """Position, orientation (w, x, y, z) and scale, which is 0 while it is not to be seen."""
         pose = list(self._pose)
-        if not self._state.enabled:
+        if self.hidden or not self._state.enabled:
             pose[7] = 0.0
         return pose
 
@@ -85,6 +96,16 @@ class Body:
     @enabled.setter
     def enabled(self, value: bool) -> None:
         self._state.enabled = value
+        self._rearranged()
+
+    @property
+    def layers(self) -> int:
+        """A bit mask. Two bodies meet only if they share a layer."""
+        return self._state.layers
+
+    @layers.setter
+    def layers(self, value: int) -> None:
+        self._state.layers = value
         self._rearranged()
 
     @property
@@ -123,7 +144,7 @@ class Body:
     def resist(self, *, drag_per_s: float = 0.0, floor_friction: float = 0.0) -> None:
         """Slow it by drag, and by Coulomb friction on a level floor that need not be a body."""
         self._state.drag_per_s = in_range("drag_per_s", drag_per_s, 0, 1e6)
-        self._state.floor_braking = in_range("floor_friction", floor_friction, 0, 100) * _EARTH_M_S2
+        self._state.floor_braking = in_range("floor_friction", floor_friction, 0, 100) * EARTH_M_S2
 
     def coat(self, material: Material) -> None:
         state = self._state
@@ -137,7 +158,7 @@ class Body:
         self._world.slack = 0.0
 
     def _mark_as_mover(self) -> None:
-        world = self._world
-        if self.index not in world.movers[: world.mover_count]:
+        if not self._is_mover:
+            self._is_mover, world = True, self._world
             world.movers[world.mover_count] = self.index
             world.mover_count += 1

@@ -21,9 +21,12 @@ def positive(name: str, value: float) -> float:
 
 def triple(name: str, value: Sequence[float]) -> Vec3:
     """Take two or three finite numbers. A missing z is 0."""
-    if len(value) not in (2, 3) or not math.isfinite(sum(value)):
-        raise ValueError(f"{name} must be two or three finite numbers, not {value!r}")
-    return value[0], value[1], value[2] if len(value) == 3 else 0.0
+    count = len(value)
+    if count in (2, 3):
+        x, y, z = value[0], value[1], value[2] if count == 3 else 0.0
+        if math.isfinite(x + y + z):
+            return x, y, z
+    raise ValueError(f"{name} must be two or three finite numbers, not {value!r}")
 
 
 def assign(target: Vector, name: str, value: Sequence[float]) -> None:

@@ -33,10 +33,13 @@ class Feel:
     """The share of a rigid impact's impulse that is felt. All of it would saturate a device."""
     contact_limit_n: float = 4.0
     """The most that impacts and soft contacts may add."""
+    texture_spread: float = 0.0
+    """From 0, every ridge alike, to 1, each of its own random height, like sand."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             in_range(name, value, 0, 1000)
+        in_range("texture_spread", self.texture_spread, 0, 1)
         positive("slip_m_s", self.slip_m_s)
         positive("texture_pitch_m", self.texture_pitch_m)
 
@@ -110,8 +113,12 @@ class Hand:
         self._state.glide_steps = steps
         self._gliding = True
 
-    def hold(self, body: Body | None) -> None:
-        """Make `body` this hand's proxy. With None, the held body keeps the velocity it has."""
+    def hold(self, body: Body | None, *, ease_s: float = 0.0) -> None:
+        """Make `body` this hand's proxy. With None, the held body keeps the velocity it has.
+
+        Force comes in over `ease_s`, so that taking hold inside a wall is no kick.
+        """
+        in_range("ease_s", ease_s, 0, 1000)
         bodies = self._world.bodies
         if body is not None:
             if body.mass_kg == math.inf:
@@ -121,6 +128,8 @@ class Hand:
         if self._state.body != NOBODY:
             bodies[self._state.body].hand = NOBODY
         self._state.body = NOBODY if body is None else body.index
+        self._state.faded = float(ease_s > 0)
+        self._state.fade_per_step = 1 / max(ease_s * STEP_HZ, 1)
         if body is not None:
             bodies[body.index].hand = self._index
             self._world.slack = 0.0  # a held body has other neighbours

@@ -9,6 +9,7 @@ Vec3 = tuple[float, float, float]
 
 STEP_HZ = 4000
 STEP_S = 1 / STEP_HZ
+EARTH_M_S2 = 9.81
 
 MAX_BODIES = 256
 MAX_HANDS = 4
@@ -81,6 +82,7 @@ class FeelState(Layout):
     texture_pitch_m: float
     recoil: float
     contact_limit_n: float
+    texture_spread: float
 
 
 class HandState(Layout):
@@ -102,6 +104,8 @@ class HandState(Layout):
     scale: float  # metres in the world for each metre of the real hand
     stiffness: float  # N/m and N·s/m at the real hand
     damping: float
+    faded: float  # the share of the force that is withheld, just after taking hold
+    fade_per_step: float
     feel: FeelState
     glide_steps: int
     body: int

@@ -10,6 +10,7 @@ from haptic_arcade.physics import state as layouts
 from haptic_arcade.physics.body import Body
 from haptic_arcade.physics.checks import assign, in_range, positive, triple
 from haptic_arcade.physics.hand import Hand
+from haptic_arcade.physics.layout import doubles_at
 from haptic_arcade.physics.materials import PLASTIC, Material
 from haptic_arcade.physics.state import STEP_S, Vec3
 
@@ -68,18 +69,20 @@ class World:
         self._step = step
         self._state = layouts.WorldState()
         self._address = ctypes.addressof(self._state)
+        self._gravity = doubles_at(self._state, "gravity", 3)
         self.bodies: list[Body] = []
         self.hands: list[Hand] = []
         self.gravity = gravity
 
     @property
     def gravity(self) -> Vec3:
-        gravity = self._state.gravity
-        return gravity.x, gravity.y, gravity.z
+        gravity = self._gravity
+        return gravity[0], gravity[1], gravity[2]
 
     @gravity.setter
     def gravity(self, value: Sequence[float]) -> None:
-        assign(self._state.gravity, "gravity", value)
+        gravity = self._gravity
+        gravity[0], gravity[1], gravity[2] = triple("gravity", value)
 
     @property
     def time_s(self) -> float:

@@ -3,38 +3,21 @@
 import contextlib
 import gc
 import importlib
-import os
 import signal
-import socket
 import threading
-import time
 from collections.abc import Callable
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.link import Link, LinkClosedError
-from haptic_arcade.servo.spawn import inherit_sockets
+from haptic_arcade.servo.spawn import join_parent
 from haptic_arcade.servo.warm_up import load_compiled_code
-
-ORPHAN_GRACE_S = 0.5
-
-
-def _leave_when_orphaned(lifeline: socket.socket, clean_ups: list[Callable[[], None]]) -> None:
-    """The loop leaves by itself when the main process dies. This covers a loop that is stuck."""
-    with contextlib.suppress(OSError):
-        lifeline.recv(1)
-    time.sleep(ORPHAN_GRACE_S)
-    for clean_up in clean_ups:
-        clean_up()
-    os._exit(1)
 
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    connection, lifeline = inherit_sockets()
-    link: Link[messages.Command] = Link(connection, messages.Command)
     clean_ups: list[Callable[[], None]] = []
-    threading.Thread(target=_leave_when_orphaned, args=(lifeline, clean_ups), daemon=True).start()
+    link: Link[messages.Command] = Link(join_parent(clean_ups), messages.Command)
 
     def report_progress(share_done: float) -> None:
         link.queue(messages.Compiling(share_done))

@@ -5,13 +5,16 @@ import time
 
 from msgspec import structs
 
-from haptic_arcade.devices.pads import PAD_RATE_HZ, Pads, Press
+from haptic_arcade.devices.device import PAD_THRESHOLDS
+from haptic_arcade.devices.pads import PAD_RATE_HZ, Pad, Pads, Press
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.link import Link, LinkClosedError
 from haptic_arcade.servo.match import Match, explain_stop
 from haptic_arcade.servo.messages import Command
 from haptic_arcade.servo.pacer import Pacer
+from haptic_arcade.servo.thinking import ThinksElsewhere
+from haptic_arcade.tracks import MotorRange
 
 # About five seconds of frames. Past it the match waits, so that nothing goes unrecorded.
 MAX_BACKLOG_BYTES = 1 << 19
@@ -22,6 +25,7 @@ class Servo:
     def __init__(self, link: Link[Command], pads: Pads) -> None:
         self._link, self._pads = link, pads
         self._match: Match | None = None
+        self._thinker = ThinksElsewhere()
         self._pacer = Pacer(STEP_HZ)
         self._paused = self._stalled = self._stop_asked = False
         self._held = messages.Held(False)
@@ -41,6 +45,7 @@ class Servo:
                     self._end_match(messages.Failed(explain_stop(error)))
         finally:
             self.stop_outputs()
+            self._thinker.close()
 
     def stop_outputs(self) -> None:
         if self._match is not None:
@@ -82,13 +87,16 @@ class Servo:
         self._held = messages.Held(False)
         self._link.queue(messages.Begun(request))
         self._link.flush()
-        self._match = Match(request, self._link.queue, pads)
+        self._match = Match(request, self._link.queue, pads, self._thinker)
         self._pacer = Pacer(self._match.rate_hz)
         self._apply_strengths()
         self._link.flush()
 
     def _end_match(self, failure: messages.Failed | None) -> None:
         self.stop_outputs()
+        self._thinker.forget()
+        for pad in self._pads.places:
+            pad.sense_motion(False)
         match, self._match = self._match, None
         if failure is not None:
             self._link.queue(failure)
@@ -96,12 +104,13 @@ class Servo:
             self._link.queue(match.result(self._pacer.timing()))
 
     def _exchange(self) -> None:
-        """Hear from the pads and the main process, and send what is waiting."""
+        """Hear from the pads, the thinker and the main process, and send what is waiting."""
         link = self._link
         for press in self._pads.poll():
             self._press(press)
         if self._pads.changed:
             self._announce_devices()
+        self._thinker.poll()
         for command in link.receive():
             self._obey(command)
         if self._held.held or link.backlog_bytes > MAX_BACKLOG_BYTES:
@@ -132,6 +141,8 @@ class Servo:
     def _apply_strengths(self) -> None:
         for pad in self._pads.places:
             pad.strength = self._strengths.pads.get(pad.name, 1.0)
+            thresholds = self._strengths.pad_thresholds.get(pad.name, PAD_THRESHOLDS)
+            pad.motor_ranges = tuple(map(MotorRange, thresholds))
         for seat in self._match.seats if self._match else ():
             seat.set_strength(self._strengths.overall)
 
@@ -170,13 +181,18 @@ class Servo:
             case messages.Strengths():
                 self._strengths = command
                 self._apply_strengths()
-            case messages.TryPad(number):
+            case messages.TryPad(number, motor):
                 for pad in self._pads.present:
-                    level = min(TRIAL_LEVEL * self._strengths.overall * pad.strength, 1.0)
-                    if pad.number == number:
-                        pad.vibrate((level,) * pad.abilities.motors, 0.0)
+                    if pad.number == number and pad.abilities.motors:
+                        pad.vibrate(self._trial_drives(pad, motor), 0.0)
             case _ if self._match is not None:
                 self._pass_to_match(self._match, command)
+
+    def _trial_drives(self, pad: Pad, motor: int | None) -> tuple[float, ...]:
+        if motor is not None:
+            return tuple(each.threshold * (n == motor) for n, each in enumerate(pad.motor_ranges))
+        level = TRIAL_LEVEL * self._strengths.overall * pad.strength
+        return tuple(each.drive(level) for each in pad.motor_ranges)
 
     def _pass_to_match(self, match: Match, command: Command) -> None:
         seats = match.seats
@@ -186,7 +202,8 @@ class Servo:
                     seat.face(right, up)
             case messages.Point(player, at, time_s) if player < len(seats):
                 if (pointer := seats[player].pointer) is not None:
-                    pointer.point(at, time_s, time.perf_counter() - time_s)
+                    age_s = time.perf_counter() - time_s
+                    pointer.point(at, match.steps / STEP_HZ - age_s, age_s)
             case messages.Steer(player, right, up, boost) if player < len(seats):
                 seats[player].keys = (right, up, boost)
             case messages.Act():

@@ -32,6 +32,8 @@ class Mapping:
     def __init__(self, hand: Hand, reach: Reach, abilities: Abilities, rate_hz: int) -> None:
         sensed = min(abilities.sensed_axes, len(reach.axes))
         self.scale = OVERTRAVEL * max(reach.half_m[:sensed]) / abilities.workspace_m
+        if reach.tilt_rad and abilities.lever_m:  # the same angle in the hands and on the screen
+            self.scale = reach.half_m[0] / (reach.tilt_rad * abilities.lever_m)
         self._reach, self._abilities = reach, abilities
         # The device is centred on the reach along the axes that it senses, and at home on others.
         self._origin = reach.home
@@ -103,7 +105,8 @@ class Mapping:
         """As vibration, the force not shown since the last call. A wall is felt on its own side."""
         unshown = self._unshown
         size_n = math.hypot(*unshown)
-        if not UNFELT_N < size_n < math.inf:
+        # A tilt's load is steady, and as a hum it would drown the game's own cues.
+        if not UNFELT_N < size_n < math.inf or self._reach.tilt_rad:
             return STILL
         level = LEVEL_PER_ROOT_N * math.sqrt(min(size_n, self._abilities.peak_force_n) - UNFELT_N)
         rightward = unshown[0] / size_n

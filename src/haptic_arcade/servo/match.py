@@ -20,6 +20,7 @@ from haptic_arcade.servo.messages import Start
 from haptic_arcade.servo.records import FRAME_HZ, Frame, Header, Input, Record, Result, Timing
 from haptic_arcade.servo.seat import Seat, abilities_of
 from haptic_arcade.servo.seat_spec import settle_seats
+from haptic_arcade.servo.thinking import Thinker, ThinksAtOnce
 
 if TYPE_CHECKING:
     from haptic_arcade.devices.pads import Pad
@@ -35,6 +36,7 @@ class Match:
         request: Start,
         output: Callable[[Record], None] | None = None,
         pads: Mapping[int, Pad] | None = None,
+        thinker: Thinker | None = None,
     ) -> None:
         game_type = find_game(request.game)
         if STEP_HZ % game_type.tick_hz:
@@ -45,6 +47,7 @@ class Match:
             request.seats[: game_type.players],
             windowed=request.windowed,
             pads=None if pads is None else list(pads),
+            turns=game_type.takes_turns,
         )
         abilities = [abilities_of(spec) for spec in specs]
         self.rate_hz = max(able.rate_hz for able in abilities)
@@ -66,6 +69,9 @@ class Match:
             )
             for player, spec in enumerate(specs)
         ]
+        self._thinker = thinker or ThinksAtOnce()
+        self._thinker.begin(request.game, game_type)
+        self._swinging = [seat for seat in self.seats if seat.swings_by_hand]
         self.steps = 0
         self.over = False
         self._seed = request.seed
@@ -99,6 +105,8 @@ class Match:
                     scene,
                     game.offered_actions,
                     game.help_lines,
+                    game.takes_turns,
+                    game.course(game.settings),
                 )
             )
             self._send_frame(output)
@@ -159,15 +167,18 @@ class Match:
             state_hash=digest.hexdigest()[:16],
             seed=self._seed,
             servo=timing,
+            race_s=game.race_s,
         )
 
     def _do_slow_work(self) -> None:
         if self.steps == self._next_tick:
             self._next_tick += self._tick_steps
+            for seat in self._swinging:
+                seat.note_swing(self.steps * STEP_S)
             self.game.on_tick()
-            for seat in self.seats:
-                if seat.bot is not None:
-                    seat.bot.tick()
+            for player, seat in enumerate(self.seats):
+                for action, pressed in seat.bot.tick() if seat.bot else ():
+                    self.act(player, action, pressed)
             self._publish()
         self.over = self.steps >= self._last_step
         if self._output is not None and (self.steps == self._next_frame or self.over):
@@ -177,8 +188,10 @@ class Match:
         self._next_stop = min(self._next_tick, self._next_frame, self._last_step)
 
     def _publish(self) -> None:
-        """Pass on what the rules have just done: their events, and the end if they set one."""
+        """Pass on what the rules have just done: questions, events and the end if they set one."""
         game = self.game
+        while game.thoughts:
+            self._thinker.ask(game.thoughts.pop(0))
         if game.finished:
             self._last_step = min(self._last_step, max(round(game.end_s * STEP_HZ), self.steps))
             self._next_stop = min(self._next_stop, self._last_step)

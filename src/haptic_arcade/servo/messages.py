@@ -70,12 +70,15 @@ class Look(Message, frozen=True):
 class Strengths(Message, frozen=True):
     overall: float
     pads: dict[str, float]
+    pad_thresholds: dict[str, tuple[float, float]] = {}
 
 
 class TryPad(Message, frozen=True):
     """Buzz a pad briefly, so that its user can judge the strength."""
 
     number: int
+    motor: int | None = None
+    """Run only this motor, at its threshold."""
 
 
 class Begun(Message, frozen=True):

@@ -34,6 +34,9 @@ class Header(Struct, frozen=True, tag="header"):
     scene: Scene
     actions: tuple[Action, ...] = ()
     help_lines: tuple[str, ...] = ()
+    takes_turns: bool = False
+    course: str = ""
+    """For a race, the name under which best times with these settings are kept."""
 
     @property
     def first_person(self) -> int:
@@ -86,6 +89,8 @@ class Result(Struct, frozen=True, omit_defaults=True, tag="result"):
     state_hash: str
     seed: int
     servo: Timing | None = None
+    race_s: float | None = None
+    """The time that a finished race took."""
 
 
 Record = Header | Frame | Event | Input | Result

@@ -6,16 +6,24 @@ import random
 from typing import TYPE_CHECKING
 
 from haptic_arcade.devices.device import Abilities, Device, Handle
-from haptic_arcade.devices.virtual import VirtualHandle
+from haptic_arcade.devices.virtual import VirtualHandle, simulated
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.errors import FaultError
 from haptic_arcade.games.game import AnyGame
 from haptic_arcade.physics import Vec3
-from haptic_arcade.servo.leads import BotLead, Led, LedArm, PointerLead, StickLead
+from haptic_arcade.servo.leads import (
+    BotLead,
+    Led,
+    LedArm,
+    PointerLead,
+    StickLead,
+    ThrowingStickLead,
+    TiltingStickLead,
+)
 from haptic_arcade.servo.mapping import Mapping
-from haptic_arcade.servo.records import FRAME_HZ, SeatFrame, SeatInfo
+from haptic_arcade.servo.records import SeatFrame, SeatInfo
 from haptic_arcade.servo.seat_spec import SeatSpec
-from haptic_arcade.tracks import Levels, Mixer, MotorFit
+from haptic_arcade.tracks import Levels, Mixer, MotorFit, MotorRange
 
 if TYPE_CHECKING:
     from haptic_arcade.devices.pads import Pad
@@ -40,20 +48,32 @@ class Seat:
         self.mapping = Mapping(hand, reach, abilities_of(spec), rate_hz)
         self.keys = (0.0, 0.0, False)
         self._strength = 1.0
+        self._game, self._player, self._hand = game, player, hand
+        self._swing = swing = game.swings[player]
+        swing.flick_m_s = abilities_of(spec).flick_m_s * self.mapping.scale
 
         led: Led = hand
         self.handle: Handle | None = None
         if spec.virtual:
-            self.handle = VirtualHandle(VIRTUAL_KINDS[spec.virtual])
+            self.handle = simulated(VIRTUAL_KINDS[spec.virtual])
             led = LedArm(self.handle, self.mapping)
-        self.bot = self.pointer = self.stick = None
+        self.bot = self.pointer = None
+        self.stick: StickLead | None = None
         if spec.source == "bot":
             bot = game.bot(player, spec.level, random.Random(f"{seed}/{player}"))
             self.bot = BotLead(bot, led, 1 / game.tick_hz)
         elif spec.source == "mouse":
-            self.pointer = PointerLead(reach, led)
+            self.pointer = PointerLead(reach, led, swing)
+        elif reach.tilt_rad:
+            self.stick = TiltingStickLead(reach, led, hand, pad.motion if pad else None)
+            if pad is not None:
+                pad.sense_motion(True)
+        elif reach.throws:
+            self.stick = ThrowingStickLead(reach, led, hand, swing)
         else:
             self.stick = StickLead(reach, led, hand)
+        # A pointer or a stick reports its own swing, which no wall cuts short.
+        self.swings_by_hand = reach.throws and not (self.pointer or self.stick)
 
         self._devices: list[tuple[Device, MotorFit]] = [
             (device, MotorFit(device.abilities.motors, graded=device.abilities.graded_motors))
@@ -81,6 +101,9 @@ class Seat:
         if self.stick is not None:
             self.stick.face(right, up)
 
+    def note_swing(self, time_s: float) -> None:
+        self._swing.note(time_s, self._hand.position)
+
     def frame(self, time_s: float) -> SeatFrame:
         """The slow work of a seat: steer by the stick, and mix and send the motor levels."""
         if self.mapping.tripped:
@@ -88,16 +111,23 @@ class Seat:
         if self.stick is not None:
             pad = self.pad
             right, up, boost = (*pad.stick, BOOST_BUTTON in pad.held) if pad else self.keys
-            self.stick.steer(right, up, boost, 1 / FRAME_HZ)
+            self.stick.steer(right, up, boost, time_s)
         return SeatFrame(self.vibrate(time_s), self.mapping.take_samples())
 
     def vibrate(self, time_s: float) -> Levels:
         cue_left, cue_right = self.mixer.levels_at(time_s)
         force_left, force_right = self.mapping.take_unshown_levels()
-        left, right = max(cue_left, force_left), max(cue_right, force_right)
+        hum_left, hum_right = self._game.hums[self._player]
+        if not (0 <= hum_left <= 1 and 0 <= hum_right <= 1):
+            raise FaultError(f"the hum for {self.info.name} is not two levels from 0 to 1")
+        left, right = max(cue_left, force_left, hum_left), max(cue_right, force_right, hum_right)
+        tapped = self.mixer.take_tap(time_s)
         for device, fit in self._devices:
             gain = self._strength * device.strength
-            device.vibrate(fit((min(left * gain, 1.0), min(right * gain, 1.0)), time_s), time_s)
+            levels = fit((min(left * gain, 1.0), min(right * gain, 1.0)), time_s)
+            device.vibrate(tuple(map(MotorRange.drive, device.motor_ranges, levels)), time_s)
+            if tapped and gain > 0:
+                device.tap(time_s)
         return left, right
 
     def stop(self) -> None:

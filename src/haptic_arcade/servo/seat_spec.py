@@ -11,8 +11,8 @@ from haptic_arcade.games.game import Level
 
 Source = Literal["mouse", "keys", "pad", "bot"]
 LEVELS: tuple[Level, ...] = get_args(Level)
-SEAT_FORMS = "mouse, keys, pad[:N], bot:easy|medium|hard or " + ", ".join(
-    f"virtual:{kind}[:SEAT]" for kind in VIRTUAL_KINDS
+SEAT_FORMS = (
+    f"mouse, keys, pad[:N], bot:easy|medium|hard or virtual:{'|'.join(VIRTUAL_KINDS)}[:SEAT]"
 )
 
 
@@ -50,11 +50,12 @@ def parse_seat(text: str | None) -> SeatSpec:
 
 
 def settle_seats(
-    specs: Sequence[SeatSpec], *, windowed: bool, pads: Sequence[int] | None
+    specs: Sequence[SeatSpec], *, windowed: bool, pads: Sequence[int] | None, turns: bool = False
 ) -> list[SeatSpec]:
     """Fill in what was left open, and refuse what cannot work. `pads` is None in a simulation."""
     named = [spec.pad_number for spec in specs if spec.pad_number]
-    if len(set(named)) < len(named) or sum(spec.source == "mouse" for spec in specs) > 1:
+    shares_mouse = sum(spec.source == "mouse" for spec in specs) > 1
+    if len(set(named)) < len(named) or (shares_mouse and not turns):
         raise ArcadeError("Both players have the same device. Give one of them another seat.")
     free_pads = [number for number in pads or () if number not in named]
     spare_pads = len(free_pads) - sum(

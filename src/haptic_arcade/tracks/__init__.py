@@ -2,6 +2,6 @@
 
 from haptic_arcade.tracks.cue import STILL, Cue, Curve, Levels
 from haptic_arcade.tracks.mixer import Mixer
-from haptic_arcade.tracks.motors import MotorFit
+from haptic_arcade.tracks.motors import MotorFit, MotorRange
 
-__all__ = ["STILL", "Cue", "Curve", "Levels", "Mixer", "MotorFit"]
+__all__ = ["STILL", "Cue", "Curve", "Levels", "Mixer", "MotorFit", "MotorRange"]

@@ -25,8 +25,12 @@ def _level_at(curve: Curve, time_s: float) -> float:
 class Cue:
     left: Curve = ()
     right: Curve = ()
+    taps_s: tuple[float, ...] = ()
+    """When a device with a tapper, such as a solenoid, strikes. The curves must do without it."""
 
     def __post_init__(self) -> None:
+        if not all(0 <= time_s <= self.duration_s for time_s in self.taps_s):
+            raise ValueError("a cue's taps must fall within its curves")
         for curve in (self.left, self.right):
             if not all(0 <= time_s < math.inf and 0 <= level <= 1 for time_s, level in curve):
                 raise ValueError("a cue needs finite times from 0 on, and levels from 0 to 1")

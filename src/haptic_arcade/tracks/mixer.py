@@ -1,5 +1,6 @@
 """Mixes the cues of one controller."""
 
+import bisect
 from collections import deque
 from typing import NamedTuple
 
@@ -23,9 +24,19 @@ class Mixer:
 
     def __init__(self) -> None:
         self._voices: deque[_Voice] = deque(maxlen=MAX_VOICES)
+        self._taps_s: list[float] = []
 
     def play(self, cue: Cue, start_s: float, strength: float = 1.0) -> None:
         self._voices.append(_Voice(cue, start_s, start_s + cue.duration_s, strength))
+        if cue.taps_s:
+            self._taps_s = sorted([*self._taps_s, *(start_s + at_s for at_s in cue.taps_s)])
+            del self._taps_s[:-MAX_VOICES]
+
+    def take_tap(self, time_s: float) -> bool:
+        """Whether a tap has come due since the last call."""
+        due = bisect.bisect_right(self._taps_s, time_s)
+        del self._taps_s[:due]
+        return due > 0
 
     def levels_at(self, time_s: float) -> Levels:
         """Times must not go backward: cues that have ended are forgotten."""

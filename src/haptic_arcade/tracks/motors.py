@@ -1,11 +1,27 @@
 """Fits two levels to whatever motors a device has."""
 
+from typing import NamedTuple
+
 from haptic_arcade.tracks.cue import Levels
 
 # Short enough for a motor's inertia to blur the pulses into a level.
 PULSE_PERIOD_S = 0.04
 # A shorter pulse would not start the motor.
 FAINTEST_PULSE = 0.15
+# Below this a motor rests, rather than idling at its threshold.
+FAINTEST_LEVEL = 0.004
+
+
+class MotorRange(NamedTuple):
+    """As shares of full drive: the most that is not yet felt, and the most that it is given."""
+
+    threshold: float = 0.0
+    ceiling: float = 1.0
+
+    def drive(self, level: float) -> float:
+        if level < FAINTEST_LEVEL:
+            return 0.0
+        return self.threshold + min(level, 1.0) * (self.ceiling - self.threshold)
 
 
 class MotorFit:

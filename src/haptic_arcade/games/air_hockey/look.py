@@ -14,6 +14,7 @@ from haptic_arcade.games.air_hockey.rink import (
     own_end,
 )
 from haptic_arcade.games.scene import (
+    FANFARE,
     Box,
     Camera,
     Color,
@@ -25,6 +26,7 @@ from haptic_arcade.games.scene import (
     Reaction,
     Scene,
     Tone,
+    tune,
 )
 from haptic_arcade.physics import Body
 
@@ -47,13 +49,6 @@ _MALLET_PROFILE = (
 _PUCK_PROFILE = ((1.0, 0.0), (1.0, 0.28), (0.92, 0.36), (0.74, 0.36), (0.66, 0.28), (0.0, 0.28))
 
 
-def _notes(pitches_hz: tuple[float, ...], gap_s: float, level: float = 0.2) -> tuple[Tone, ...]:
-    return tuple(
-        Tone(hz, 3 * gap_s, "square", level, delay_s=index * gap_s)
-        for index, hz in enumerate(pitches_hz)
-    )
-
-
 _REACTIONS = {
     "hit": Reaction(
         (Tone(1150, 0.06, end_hz=820), Tone(210, 0.09, level=0.45), Tone(5000, 0.02, "noise", 0.4)),
@@ -62,20 +57,14 @@ _REACTIONS = {
     "wall": Reaction(
         (Tone(520, 0.07, level=0.4, end_hz=430), Tone(2500, 0.02, "noise", 0.25)), flash_m=0.13
     ),
-    "serve": Reaction(_notes((880,), 0.05, 0.14), flash_m=0.16),
+    "serve": Reaction(tune((880,), 0.05, 0.14), flash_m=0.16),
     "goal": Reaction(
-        (Tone(130, 0.5, level=0.6, end_hz=45), *_notes((523, 659, 784, 1047), 0.07)), flash_m=0.6
+        (Tone(130, 0.5, level=0.6, end_hz=45), *tune((523, 659, 784, 1047), 0.07)), flash_m=0.6
     ),
     "foul": Reaction((Tone(155, 0.45, "square", 0.25, end_hz=140),), flash_m=0.25),
     "token": Reaction((Tone(900, 0.25, level=0.2, end_hz=1800),), flash_m=0.14),
-    "power-up": Reaction(_notes((1319, 988, 740, 554), 0.05, 0.16), flash_m=0.35),
-    "win": Reaction(
-        tuple(
-            Tone(hz, 0.7, "square", 0.14, delay_s=delay_s)
-            for hz, delay_s in ((784, 0.4), (1047, 0.52), (1319, 0.64), (1568, 0.76))
-        ),
-        flash_m=1.0,
-    ),
+    "power-up": Reaction(tune((1319, 988, 740, 554), 0.05, 0.16), flash_m=0.35),
+    "win": Reaction(FANFARE, flash_m=1.0, confetti_m=0.9),
 }
 
 _LABELS = (
@@ -99,10 +88,6 @@ _CAMERAS = (
         fills_width=True,
     ),
 )
-
-
-def _turned(profile: tuple[tuple[float, float], ...], radius_m: float) -> Lathe:
-    return Lathe(tuple((across * radius_m, up * radius_m) for across, up in profile))
 
 
 def _floor() -> Iterator[Prop]:
@@ -168,7 +153,7 @@ def _mallet(rink: Rink, player: int) -> Iterator[Prop]:
         )
 
     if not rink.classic:
-        yield part(_turned(_MALLET_PROFILE, MALLET_RADIUS_M))
+        yield part(Lathe(_MALLET_PROFILE).scaled(MALLET_RADIUS_M))
         yield Prop(Neon.arc(MALLET_RADIUS_M, halo_m=0.012), color, (0, 0, _LIFT_M), body=body)
         return
     radius_m, height_m = FLAT_MALLET_DEPTH_M / 2, 0.036
@@ -176,7 +161,7 @@ def _mallet(rink: Rink, player: int) -> Iterator[Prop]:
     yield part(Box((2 * half_m, FLAT_MALLET_DEPTH_M, height_m)), z=height_m / 2)
     for side in (-1, 1):
         yield part(Lathe(((radius_m, 0), (radius_m, height_m), (0, height_m))), x=side * half_m)
-    yield part(_turned(_MALLET_PROFILE[5:], 0.042), z=height_m - 0.01)
+    yield part(Lathe(_MALLET_PROFILE[5:]).scaled(0.042), z=height_m - 0.01)
     glow = Neon(((-half_m, 0), (half_m, 0)), 0.04, 0.02)
     yield Prop(glow, color, (0, 0, _LIFT_M), body=body)
 
@@ -184,7 +169,7 @@ def _mallet(rink: Rink, player: int) -> Iterator[Prop]:
 def hockey_scene(rink: Rink, tokens: Mapping[Body, Handicap]) -> Scene:
     puck = rink.puck.index
     props = [*_floor(), *_table(rink), *_mallet(rink, 0), *_mallet(rink, 1)]
-    disc = _turned(_PUCK_PROFILE, PUCK_RADIUS_M)
+    disc = Lathe(_PUCK_PROFILE).scaled(PUCK_RADIUS_M)
     props.append(Prop(disc, _PUCK, body=puck, glow=0.45, casts_shadow=True, trail_m=0.06))
     props.append(
         Prop(

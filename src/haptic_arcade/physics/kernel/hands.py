@@ -156,9 +156,12 @@ def _feel_rigid_contacts(world: WorldState, hand: HandState) -> None:
 
 
 @compiled
-def _ridge(position: float) -> float:
-    """A triangle wave from 0 to 1 with period 1."""
-    return 2.0 * abs(position - math.floor(position + 0.5))
+def _ridge(position: float, spread: float) -> float:
+    """A triangle wave with period 1. Its peaks average 1, and differ by up to `spread`."""
+    # A hash of the ridge's number, so that the same place always feels the same.
+    number = math.floor(position) & 0xFFFF
+    scatter = ((number * number * 7919 + number * 40503) >> 5 & 0xFF) / 127.5 - 1.0
+    return 2.0 * abs(position - math.floor(position + 0.5)) * (1.0 + spread * scatter)
 
 
 @compiled
@@ -169,7 +172,8 @@ def _feel_surface(hand: HandState) -> None:
         return
     velocity = scaled(load(hand.velocity), 1.0 / hand.scale)
     ridges = scaled(load(hand.position), 1.0 / feel.texture_pitch_m)
-    friction = feel.friction_n + feel.texture_n * (_ridge(ridges[0]) + _ridge(ridges[1])) / 2
+    height = _ridge(ridges[0], feel.texture_spread) + _ridge(ridges[1], feel.texture_spread)
+    friction = feel.friction_n + feel.texture_n * height / 2
     resistance = feel.damping_n_s_m + friction / max(length(velocity), feel.slip_m_s)
     accumulate(hand.force, velocity, -resistance)
 
@@ -190,6 +194,10 @@ def finish_force(world: WorldState, hand: HandState) -> None:
     impacts = limited(add(add(load(hand.pressed), recoil), sin), hand.feel.contact_limit_n)
     store(hand.active_force, add(impacts, load(hand.applied_force)))
     accumulate(hand.force, load(hand.active_force), 1.0)
+    if hand.faded > 0.0:
+        store(hand.force, scaled(load(hand.force), 1.0 - hand.faded))
+        store(hand.active_force, scaled(load(hand.active_force), 1.0 - hand.faded))
+        hand.faded -= hand.fade_per_step
 
     if hand.glide_steps > 0:
         accumulate(hand.position, load(hand.velocity), STEP_S)

@@ -1,0 +1,35 @@
+"""Readings of a gyro and an accelerometer, along a device's right, forward and up."""
+
+from collections import deque
+from typing import NamedTuple
+
+from haptic_arcade.physics import Vec3
+
+MAX_WAITING = 64
+
+
+class Motion(NamedTuple):
+    turn_rad_s: Vec3
+    """Anticlockwise about each axis."""
+    pull_m_s2: Vec3
+    """With gravity: at rest it points up."""
+
+
+def _mean(readings: deque[Vec3]) -> Vec3:
+    x, y, z = (sum(axis) / len(readings) for axis in zip(*readings, strict=True))
+    readings.clear()
+    return x, y, z
+
+
+class MotionSensors:
+    """Gathers readings that come at a device's own pace, for a reader with a fixed one."""
+
+    def __init__(self) -> None:
+        self.turn_rates: deque[Vec3] = deque(maxlen=MAX_WAITING)
+        self.pulls: deque[Vec3] = deque(maxlen=MAX_WAITING)
+
+    def take(self) -> Motion | None:
+        """The mean of what has come since the last one that was taken."""
+        if not (self.turn_rates and self.pulls):
+            return None
+        return Motion(_mean(self.turn_rates), _mean(self.pulls))

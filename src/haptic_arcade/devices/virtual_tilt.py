@@ -1,0 +1,82 @@
+"""A simulated tilt board: an MPU-6050, two vibration motors and a solenoid."""
+
+import math
+import random
+
+from haptic_arcade.devices.fusion import REST_S, TiltFusion
+from haptic_arcade.devices.motion import Motion
+from haptic_arcade.devices.virtual import VirtualHandle
+from haptic_arcade.devices.virtual_kinds import Mechanism
+from haptic_arcade.physics import EARTH_M_S2, Vec3
+from haptic_arcade.tracks import MotorRange
+
+# The MPU-6050's steps at ±500 °/s and ±4 g. Its noise and biases here are estimates.
+TURN_STEP_RAD_S = math.radians(1 / 65.5)
+PULL_STEP_M_S2 = EARTH_M_S2 / 8192
+TURN_NOISE_RAD_S = math.radians(0.1)
+PULL_NOISE_M_S2 = 0.05
+COLD_BIAS_RAD_S = tuple(map(math.radians, (1.5, -2.0, 1.0)))
+# The bias moves on as the chip warms, so a calibration at the start cannot remove it all.
+WARMING_RAD_S = tuple(map(math.radians, (-0.2, 0.3, 0.2)))
+WARMING_S = 200.0
+PULL_BIAS_M_S2 = (0.15, -0.1, 0.2)
+
+
+class SimulatedImu:
+    def __init__(self, seed: int = 0) -> None:
+        self._noise = random.Random(seed).gauss
+
+    def measure(self, true: Motion, time_s: float) -> Motion:
+        warmth = 1 - math.exp(-time_s / WARMING_S)
+        turns = zip(true.turn_rad_s, COLD_BIAS_RAD_S, WARMING_RAD_S, strict=True)
+        pulls = zip(true.pull_m_s2, PULL_BIAS_M_S2, strict=True)
+        turn = [value + cold + warmth * warm for value, cold, warm in turns]
+        pull = [value + bias for value, bias in pulls]
+        return Motion(
+            self._digitised(turn, TURN_NOISE_RAD_S, TURN_STEP_RAD_S),
+            self._digitised(pull, PULL_NOISE_M_S2, PULL_STEP_M_S2),
+        )
+
+    def _digitised(self, values: list[float], noise: float, step: float) -> Vec3:
+        x, y, z = [round(self._noise(value, noise) / step) * step for value in values]
+        return x, y, z
+
+
+class VirtualTiltBoard(VirtualHandle):
+    """The engine sees only what is fused from its sensor. It rests on a table before a match."""
+
+    # Duty cycles out of 255, at which its motors begin to be felt and are as strong as is wanted.
+    motor_ranges = (MotorRange(8 / 255, 32 / 255),) * 2
+
+    def __init__(self, mechanism: Mechanism) -> None:
+        super().__init__(mechanism)
+        self.taps = 0
+        self._period_s = 1 / self.abilities.rate_hz
+        self._imu, self._fusion = SimulatedImu(), TiltFusion(self._period_s)
+        self._samples = 0
+        self._reading: Vec3 = (0.0, 0.0, 0.0)
+        for _ in range(round(2 * REST_S / self._period_s)):
+            self._sample()
+
+    def read(self, time_s: float) -> Vec3:
+        while self._samples < round(time_s / self._period_s, 6):
+            self._samples += 1
+            super().read(self._samples * self._period_s)
+            self._sample()
+        return self._reading
+
+    def tap(self, time_s: float) -> None:
+        self.taps += 1
+
+    def _sample(self) -> None:
+        state, lever_m = self._state, self.abilities.lever_m
+        roll, pitch = state.position.x / lever_m, state.position.y / lever_m
+        rolling, pitching = state.velocity.x / lever_m, state.velocity.y / lever_m
+        # It is rolled about the forward axis, then pitched about its own right axis.
+        sin, cos, level_m_s2 = math.sin(pitch), math.cos(pitch), EARTH_M_S2 * math.cos(roll)
+        true = Motion(
+            (-pitching, rolling * cos, rolling * sin),
+            (-EARTH_M_S2 * math.sin(roll), -level_m_s2 * sin, level_m_s2 * cos),
+        )
+        right, far = self._fusion.update(self._imu.measure(true, self._samples * self._period_s))
+        self._reading = (right * lever_m, far * lever_m, 0.0)

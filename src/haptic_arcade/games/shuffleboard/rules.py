@@ -1,0 +1,269 @@
+"""Turns, rounds and the score."""
+
+import math
+import random
+from collections.abc import Generator, Iterator
+
+from msgspec import structs
+
+from haptic_arcade.games.game import Action, Bot, Game, Level
+from haptic_arcade.games.scene import Scene
+from haptic_arcade.games.shuffleboard.aids import Aids
+from haptic_arcade.games.shuffleboard.bots import ShuffleBot
+from haptic_arcade.games.shuffleboard.cues import TOUCHES
+from haptic_arcade.games.shuffleboard.look import SIDE_NAMES, shuffleboard_scene
+from haptic_arcade.games.shuffleboard.planner import plan_throw
+from haptic_arcade.games.shuffleboard.scoring import HANGER_POINTS, Markings
+from haptic_arcade.games.shuffleboard.settings import ShuffleSettings
+from haptic_arcade.games.shuffleboard.table import (
+    HALF_LENGTH_M,
+    PEN_LAYER,
+    PUCK_RADIUS_M,
+    PUCKS_A_SIDE,
+    Table,
+    owner,
+    speed_to_slide,
+)
+from haptic_arcade.games.shuffleboard.throwing import (
+    FLICK_SLIDE_M,
+    FORWARD,
+    HALF_LANES_M,
+    Throw,
+    feel_of,
+    pen_reach,
+)
+from haptic_arcade.physics import Contact
+
+LOOK_S = 0.9
+COUNT_S = 0.75
+ROUND_PAUSE_S = 1.3
+CELEBRATION_S = 2.8
+NOTICE_S = 1.5
+# Asking for a new puck plays out the slide with a comfortable flick at this speed.
+HURRIED_M_S = 9.0
+HARDEST_KNOCK_M_S = 1.6
+SOFTEST_KNOCK_M_S = 0.02
+
+# The course of a match is written as a generator, which pauses until the next tick at each yield.
+Script = Iterator[None]
+
+
+class Shuffleboard(Game[ShuffleSettings]):
+    name = "shuffleboard"
+    title = "Shuffleboard"
+    blurb = "Feel the puck's weight, and slide it to the very edge."
+    help_lines = (
+        "Knock-off: only the side with the farthest puck scores, for each one past the other's "
+        "best. Over the end is a hanger, worth 4.",
+        "Zones: three pucks each, and every one on the table counts.",
+    )
+    settings_type = ShuffleSettings
+    takes_turns = True
+    touches = TOUCHES
+    actions = (
+        Action("grip", "Grip the puck", "space", "a", by_hand=True),
+        Action("new-puck", "New puck, with no wait", "n", "b"),
+        Action("inertia", "Inertia on or off", "i", "rightshoulder"),
+        Action("reset", "Reset the game", "r", "leftshoulder"),
+    )
+    tick_hz = 125
+    plan = staticmethod(plan_throw)
+
+    player: int
+    """Whose turn it is."""
+    throw: Throw
+
+    def build(self) -> None:
+        self.table = Table(self.world, self.settings.friction)
+        self.markings = Markings.of(self.settings)
+        for axes in self.hand_axes:
+            hand, reach = self.world.add_hand(), pen_reach(min(axes, 2))
+            hand.place(*reach.home)
+            self.hands.append((hand, reach))
+        self._aids = Aids(self.world)
+        self._buttons_down = [False, False]
+        self._notice_until_s = math.inf
+        self._reset()
+
+    def scene(self) -> Scene:
+        return shuffleboard_scene(self.table, self.markings, self._aids)
+
+    def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
+        return ShuffleBot(self, player, level, chance)
+
+    @property
+    def is_last_throw(self) -> bool:
+        return not any(self._waiting)
+
+    def on_tick(self) -> None:
+        next(self._script, None)
+        self._aids.move_camera()
+        if self.world.time_s >= self._notice_until_s:
+            self._notice_until_s, self.readouts["notice"] = math.inf, ""
+
+    def on_contact(self, contact: Contact) -> None:
+        table = self.table
+        if puck := table.fallen_at(contact):
+            self.throw.settle()
+            table.tip(puck, contact.normal)
+            self.emit("fall", owner(puck.index), puck.position)
+        elif contact.began and contact.second in table.pucks:
+            self.throw.settle()
+            if (speed_m_s := contact.speed_m_s / table.pace) > SOFTEST_KNOCK_M_S:
+                strength = math.sqrt(speed_m_s / HARDEST_KNOCK_M_S)
+                self.emit("knock", self.player, contact.position, strength)
+
+    def on_action(self, player: int, name: str, pressed: bool) -> None:
+        if name == "grip":
+            self._buttons_down[player] = pressed
+            if player == self.player and self.throw.flicks is None:
+                self._work_grip()
+        elif not pressed or self.finished:
+            return
+        elif name == "inertia":
+            self.settings = structs.replace(self.settings, inertia=not self.settings.inertia)
+            if self.throw.gripped:
+                self.throw.grip(feel_of(self.settings))
+            self._notify(f"INERTIA {'ON' if self.settings.inertia else 'OFF'}")
+        elif name == "reset":
+            self.throw.let_go()
+            self._reset()
+            self._notify("NEW GAME")
+        elif self.throw.flicks is None:
+            self._line_up_spares()
+        else:
+            self._hurried = True
+            self.throw.settle()
+            flick_m_s = speed_to_slide(FLICK_SLIDE_M, self.table.friction)
+            self.table.set_pace(max(HURRIED_M_S / flick_m_s, 1.0))
+
+    def _work_grip(self) -> None:
+        throw, down = self.throw, self._buttons_down[self.player]
+        if down and not throw.gripped:
+            throw.grip(feel_of(self.settings))
+            self.emit("grip", self.player, throw.puck.position)
+        elif throw.gripped and not down and throw.release(self.world.time_s):
+            self.emit("throw", self.player, throw.puck.position)
+
+    def _reset(self) -> None:
+        self.scores[:] = 0, 0
+        self._script = self._play_match()
+        next(self._script)
+
+    def _play_match(self) -> Script:
+        first = 0
+        while True:
+            yield from self._play_round(first)
+            scorer = yield from self._count()
+            leader = int(self.scores[1] > self.scores[0])
+            enough = self.settings.first_to if self.markings.knock_off else 0
+            if self.scores[leader] >= max(enough, self.scores[1 - leader] + 1):
+                break
+            yield from self._pause(ROUND_PAUSE_S)
+            # The scorer throws first. After a blank round, or a tie, the hammer changes sides.
+            first = scorer if self.markings.knock_off and scorer is not None else 1 - first
+        self.readouts["banner"] = f"{SIDE_NAMES[leader]} WINS"
+        self.emit("win", leader, (0, HALF_LENGTH_M - 0.3, 0))
+        self.finish(leader, linger_s=CELEBRATION_S)
+
+    def _play_round(self, first: int) -> Script:
+        table, count = self.table, self.markings.pucks_a_side
+        table.clear()
+        self.readouts.update({f"puck{puck.index}": "" for puck in table.pucks}, banner="")
+        self._waiting = [table.pucks[side * PUCKS_A_SIDE :][:count] for side in (0, 1)]
+        self._hammer = 1 - first
+        for turn in range(2 * count):
+            self.player = (first + turn) % 2
+            yield from self._aim()
+            yield from self._slide()
+
+    def _aim(self) -> Script:
+        player, aids = self.player, self._aids
+        self._hurried = False
+        self.table.set_pace(1.0)
+        puck, gain = self._waiting[player].pop(), self.settings.throw_gain
+        self.throw = throw = Throw(self.table, puck, *self.hands[player], self.swings[player], gain)
+        self._line_up_spares()
+        self._show_score()
+        self.emit("turn", player, puck.position)
+        self.readouts["power"] = ""
+        self._work_grip()
+        aids.watched_y = -HALF_LENGTH_M
+        while throw.flicks is None:
+            slide_m = 0.0
+            if throw.gripped:
+                slide_m = throw.slide_of(throw.swing.flick(self.world.time_s, FORWARD)[1])
+            else:
+                throw.follow_hand(self.world.time_s)
+            aids.show_aim(puck.position, slide_m)
+            yield
+        aids.hide_aim()
+        self._show_power()
+        self._show_score(aiming=False)
+
+    def _slide(self) -> Script:
+        table = self.table
+        while sliding := table.sliding:
+            if self.throw.follow_through(self.world.time_s):
+                self._show_power()
+            self._aids.watched_y = max(
+                self._aids.watched_y, *(each.position[1] for each in sliding)
+            )
+            yield
+        fouls = [puck for puck in table.in_play if self.markings.is_foul(puck.position[1])]
+        for puck in fouls:
+            self.emit("foul", owner(puck.index), puck.position)
+            self._notify("SHORT OF THE LINE")
+        yield from self._pause(LOOK_S)
+        for puck in fouls:
+            table.take_off(puck)
+
+    def _count(self) -> Generator[None, None, int | None]:
+        """Score puck by puck, and return the side that scored last, if any did."""
+        self._hurried, scorer = False, None
+        for number, worth in self.markings.points(self.table.places):
+            at, scorer = self.table.pucks[number].position, owner(number)
+            self._aids.watched_y = at[1]
+            yield from self._pause(COUNT_S)
+            self.scores[scorer] += worth
+            is_hanger = worth == HANGER_POINTS
+            self.readouts[f"puck{number}"] = f"HANGER +{worth}" if is_hanger else f"+{worth}"
+            self.emit("hanger" if is_hanger else "point", scorer, at, 0.55 + 0.15 * worth)
+            self._show_score(aiming=False)
+        if scorer is None:
+            self._notify("NO SCORE")
+        yield from self._pause(COUNT_S)
+        return scorer
+
+    def _pause(self, seconds: float) -> Script:
+        until_s = self.world.time_s + seconds
+        while self.world.time_s < until_s and not self._hurried:
+            yield
+
+    def _line_up_spares(self) -> None:
+        """Along the back of the pen, where a gripped puck can nudge them."""
+        for side, pucks in zip((-1, 1), self._waiting, strict=True):
+            for place, puck in enumerate(pucks):
+                x = side * (HALF_LANES_M - 0.002 - 2.08 * PUCK_RADIUS_M * place)
+                self.table.put(puck, (x, PUCK_RADIUS_M + 0.002 - HALF_LENGTH_M), PEN_LAYER)
+
+    def _notify(self, text: str) -> None:
+        self.readouts["notice"] = text
+        self._notice_until_s = self.world.time_s + NOTICE_S
+
+    def _show_power(self) -> None:
+        """At 100% a puck stops on the far edge. It is how a player learns to judge a flick."""
+        self.readouts["power"] = f"POWER {self.throw.power:.0%}"
+
+    def _show_score(self, *, aiming: bool = True) -> None:
+        knock_off = self.markings.knock_off
+        terms = f"KNOCK-OFF TO {self.settings.first_to}" if knock_off else "ZONES"
+        self.readouts["terms"] = terms
+        for side, score in enumerate(self.scores):
+            throwing = aiming and side == self.player
+            left = len(self._waiting[side]) + throwing
+            hammer = "HAMMER" if knock_off and side == self._hammer and left else ""
+            self.readouts[f"score{side + 1}"] = str(score)
+            self.readouts[f"pucks{side + 1}"] = "•" * left
+            self.readouts[f"hammer{side + 1}"] = hammer
+            self.readouts[f"turn{side + 1}"] = f"{SIDE_NAMES[side]} TO THROW" if throwing else ""

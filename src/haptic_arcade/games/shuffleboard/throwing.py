@@ -1,0 +1,132 @@
+"""One turn with one puck: it follows the hand, is gripped, and is thrown."""
+
+import math
+
+from haptic_arcade.games.game import Reach
+from haptic_arcade.games.shuffleboard.settings import ShuffleSettings
+from haptic_arcade.games.shuffleboard.table import (
+    HALF_LENGTH_M,
+    HALF_WIDTH_M,
+    PEN_END_M,
+    PEN_LAYER,
+    PLAY_LAYER,
+    PUCK_KG,
+    PUCK_RADIUS_M,
+    Table,
+    speed_to_slide,
+)
+from haptic_arcade.games.swing import Swing
+from haptic_arcade.physics import EARTH_M_S2, Body, Feel, Hand
+
+FORWARD = (0.0, 1.0, 0.0)
+HOME_Y = -HALF_LENGTH_M + 0.1
+HALF_LANES_M = HALF_WIDTH_M - PUCK_RADIUS_M
+# A comfortable flick slides a puck this far, which from the middle of the pen is to the far end.
+FLICK_SLIDE_M = 4.75
+# A gentler release only puts the puck down.
+GENTLEST_FLICKS, HARDEST_FLICKS = 0.3, 2.0
+# Sideways motion counts for less, or no hand could keep a puck on so narrow a table.
+SIDEWAYS_SHARE = 0.2
+GRIP_EASE_S = 0.12
+# Below the speed at which friction turns from viscous to Coulomb, it has this slope. A steeper one
+# buzzes on a light handle.
+VISCOUS_N_S_M = 4.0
+SAND_N, SAND_PITCH_M = 0.16, 0.009
+# For a player with one axis, the puck drifts across the table and back in this time.
+DRIFT_S = 7.0
+
+
+def pen_reach(hand_axes: int) -> Reach:
+    centre, home = (0.0, (PEN_END_M - HALF_LENGTH_M) / 2, 0.0), (0.0, HOME_Y, 0.0)
+    axes = ((1.0, 0.0, 0.0), FORWARD)[-hand_axes:]
+    half_m = (HALF_LANES_M, (PEN_END_M + HALF_LENGTH_M) / 2 - PUCK_RADIUS_M)[-hand_axes:]
+    return Reach(centre, axes, half_m, home, stick_m_s=0.27, throws=True, window_m=1.0)
+
+
+def feel_of(settings: ShuffleSettings) -> Feel:
+    friction_n = settings.friction * PUCK_KG * EARTH_M_S2
+    return Feel(
+        mass_kg=settings.felt_mass * settings.inertia,
+        friction_n=friction_n,
+        slip_m_s=(friction_n + SAND_N / 2) / VISCOUS_N_S_M,
+        texture_n=SAND_N,
+        texture_pitch_m=SAND_PITCH_M,
+        texture_spread=1.0,
+    )
+
+
+class Throw:
+    def __init__(
+        self, table: Table, puck: Body, hand: Hand, reach: Reach, swing: Swing, gain: float
+    ) -> None:
+        self.puck, self.hand, self.reach, self.swing = puck, hand, reach, swing
+        self.gripped = False
+        self.flicks: float | None = None
+        """How hard it was thrown, once it has been."""
+        self._table, self._gain = table, gain
+        self._released_s = self._settled_s = -math.inf
+        self._released_at = (0.0, 0.0, 0.0)
+        table.put(puck, (0, HOME_Y), PEN_LAYER)
+
+    @property
+    def power(self) -> float:
+        """The slide that it was thrown for, as a share of the way to the far edge."""
+        return self.slide_of(self.flicks or 0.0) / (HALF_LENGTH_M - self._released_at[1])
+
+    def slide_of(self, flicks: float) -> float:
+        return FLICK_SLIDE_M * min(max(flicks * self._gain, 0.0), HARDEST_FLICKS) ** 2
+
+    def flicks_for(self, slide_m: float) -> float:
+        return math.sqrt(max(slide_m, 0.0) / FLICK_SLIDE_M) / self._gain
+
+    def follow_hand(self, now_s: float) -> None:
+        """Until it is gripped, it goes where the hand is and the hand feels nothing."""
+        reach = self.reach
+        pairs = zip(reach.offsets_of(self.hand.position), reach.half_m, strict=True)
+        x, y, _ = reach.point_at(
+            [min(max(offset_m, -half_m), half_m) for offset_m, half_m in pairs]
+        )
+        if len(reach.axes) == 1:
+            x = 0.85 * HALF_LANES_M * math.sin(math.tau * now_s / DRIFT_S)
+        self.puck.position, self.puck.velocity = (x, y), (0, 0)
+
+    def grip(self, feel: Feel) -> None:
+        self.gripped = True
+        self.puck.confine(moves="xy"[-len(self.reach.axes) :])
+        self.puck.velocity = (0, 0)
+        self.hand.feel = feel
+        self.hand.hold(self.puck, ease_s=GRIP_EASE_S)
+
+    def let_go(self) -> None:
+        self.gripped = False
+        self.hand.feel = Feel()
+        self.hand.hold(None)
+        self.puck.confine(moves="xy")
+
+    def release(self, now_s: float) -> bool:
+        """Let go, and say whether that was a throw."""
+        self.let_go()
+        if self.swing.flick(now_s, FORWARD)[1] * self._gain < GENTLEST_FLICKS:
+            return False
+        self._released_s, self._released_at = now_s, self.puck.position
+        self._settled_s = now_s + self.swing.settling_s
+        self._table.enter(self.puck, PLAY_LAYER)
+        self._send()
+        return True
+
+    def follow_through(self, now_s: float) -> bool:
+        """A hand that is still gathering speed goes on pushing, as it would a real puck."""
+        if pushing := now_s < self._settled_s:
+            self._send()
+        return pushing
+
+    def settle(self) -> None:
+        """From now on the puck is on its own."""
+        self._settled_s = -math.inf
+
+    def _send(self) -> None:
+        across, self.flicks, _ = self.swing.flick(self._released_s, FORWARD)
+        left_m = self.slide_of(self.flicks) - math.dist(self.puck.position, self._released_at)
+        speed_m_s = speed_to_slide(left_m, self._table.friction)
+        angle_rad = math.atan2(SIDEWAYS_SHARE * across, self.flicks)
+        self.puck.velocity = (speed_m_s * math.sin(angle_rad), speed_m_s * math.cos(angle_rad))
