@@ -1,4 +1,4 @@
-"""Each module has run(folder), which returns its figures and its targets."""
+"""Each module has run(folder, games), which returns its figures and its targets."""
 
 import contextlib
 import json
@@ -12,6 +12,12 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support import rig
+
+RIG_SEATS = {
+    "air-hockey": "virtual:hapkit:bot:hard",
+    "ghost-maze": "virtual:tilt:bot:hard",
+    "shuffleboard": "virtual:pantograph:bot:hard",
+}
 
 
 class Target(NamedTuple):

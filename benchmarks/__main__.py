@@ -1,4 +1,4 @@
-"""Runs one benchmark beside its peers: scripts/bench NAME [--json]."""
+"""Runs one benchmark beside its peers: scripts/bench NAME [--game GAME] [--json]."""
 
 import argparse
 import importlib
@@ -8,17 +8,22 @@ import platform
 import tempfile
 from pathlib import Path
 
-NAMES = ("tick", "sim", "servo", "frames", "start", "bots")
+from haptic_arcade.games.catalog import BUILT_IN
+
+NAMES = ("tick", "sim", "servo", "frames", "start", "bots", "cues", "drift", "flick")
 
 
 def main():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("name", choices=NAMES)
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
+    parser.add_argument("--game", choices=BUILT_IN, help="where it covers several, only this one")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"HAPTIC_ARCADE_HOME": home, "SDL_AUDIODRIVER": "dummy"}
-        figures, targets = importlib.import_module(f"benchmarks.{arguments.name}").run(Path(home))
+        benchmark = importlib.import_module(f"benchmarks.{arguments.name}")
+        games = [arguments.game] if arguments.game else list(BUILT_IN)
+        figures, targets = benchmark.run(Path(home), games)
     if arguments.json:
         machine = (
             f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}"

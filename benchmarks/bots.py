@@ -5,24 +5,34 @@ import statistics
 from benchmarks import Target
 from support.opponents import duel
 
-MATCHES = 200
 FIRST_SEED = 10_000  # clear of the seeds that the tests use
-PAIRS = ("hard-easy", "hard-medium", "medium-easy", "easy-random", "easy-still", "hard-hard")
+BOT_PAIRS = ("hard-easy", "hard-medium", "medium-easy", "hard-hard")
+HOCKEY_PAIRS = (*BOT_PAIRS, "easy-random", "easy-still")
+# For each game: the setting that picks a mode, then each mode's pairs and count of matches.
+CASES = {
+    "air-hockey": ("mode", {"table": (HOCKEY_PAIRS, 200), "classic": (HOCKEY_PAIRS, 200)}),
+    "shuffleboard": ("rules", {"knock-off": (BOT_PAIRS, 50), "zones": (BOT_PAIRS, 400)}),
+}
 
 
-def run(_folder):
+def measure(pair, matches, **settings):
+    seeds = range(FIRST_SEED, FIRST_SEED + matches)
+    won, seconds = zip(*(duel(*pair.split("-"), seed, **settings) for seed in seeds), strict=True)
+    return {
+        "won": statistics.fmean(won),
+        "median_s": round(statistics.median(seconds)),
+        "longest_s": round(max(seconds)),
+    }
+
+
+def run(_folder, games):
     figures, targets = {}, []
-    for mode in ("table", "classic"):
-        figures[mode] = {}
-        for pair in PAIRS:
-            seeds = range(FIRST_SEED, FIRST_SEED + MATCHES)
-            won, seconds = zip(*(duel(*pair.split("-"), mode, seed) for seed in seeds), strict=True)
-            share = statistics.fmean(won)
-            figures[mode][pair] = {
-                "won": share,
-                "median_s": round(statistics.median(seconds)),
-                "longest_s": round(max(seconds)),
-            }
-            if pair in ("hard-easy", "easy-random"):
-                targets.append(Target(f"{mode}, {pair}, share won", share, "at least", 0.9))
+    for game in [game for game in games if game in CASES]:
+        key, modes = CASES[game]
+        for mode, (pairs, matches) in modes.items():
+            for pair in pairs:
+                name = f"{game}, {mode}, {pair}"
+                figures[name] = measure(pair, matches, game=game, **{key: mode})
+                if pair in ("hard-easy", "easy-random"):
+                    targets.append(Target(f"{name}, won", figures[name]["won"], "at least", 0.9))
     return figures, targets

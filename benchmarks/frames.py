@@ -1,12 +1,13 @@
-"""Frames a second at 1280x720 on Xvfb, with the 4 kHz servo and the sound running."""
+"""Frames a second at 1280x720 on Xvfb, with the servo, a virtual rig and the sound running."""
 
 import statistics
 import time
 from itertools import pairwise
 
+from msgspec import structs
 from panda3d.core import ExecutionEnvironment
 
-from benchmarks import Target, screen
+from benchmarks import RIG_SEATS, Target, screen
 from haptic_arcade.display.arcade import Arcade
 from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.display.screen import Screen
@@ -18,10 +19,12 @@ from haptic_arcade.servo.spawn import spawned_servo
 
 SETTLE_S, MEASURE_S = 3.0, 4.0
 CASES = {
-    "player_view": Preferences(view="Player"),
-    "overhead_with_scope": Preferences(view="Overhead", scope=True),
+    "first_view": Preferences(),
+    "second_view_with_scope": Preferences(scope=True),
     "menu": Preferences(),
 }
+# The tallest maze has the most to draw, and lasts for the whole of a measurement.
+SETTINGS = {"air-hockey": {"mode": "table"}, "ghost-maze": {"levels": 20}, "shuffleboard": {}}
 
 
 def frame_times(arcade, seconds):
@@ -32,14 +35,18 @@ def frame_times(arcade, seconds):
     return [late - early for early, late in pairwise(times)]
 
 
-def measure(display, name, preferences):
-    seats = (parse_seat("virtual:hapkit:bot:hard"), parse_seat("bot:hard"))
-    request = Start("air-hockey", seats, 1, None, {"mode": "table"}, windowed=True)
+def measure(display, game, case):
+    seats = (parse_seat(RIG_SEATS[game]), parse_seat("bot:hard"))
+    request = Start(game, seats, 1, None, SETTINGS[game], windowed=True)
+    preferences = structs.replace(CASES[case])
     with spawned_servo() as child, Session(child) as session:
-        arcade = Arcade(display, session, preferences, None if name == "menu" else request)
+        arcade = Arcade(display, session, preferences, None if case == "menu" else request)
+        if case == "menu":
+            arcade.show_off(game)
         with arcade.sounding():
             while arcade.match is None:
                 arcade.step()
+            preferences.view = arcade.match.view.cameras[preferences.scope].name
             frame_times(arcade, SETTLE_S)
             paced = frame_times(arcade, MEASURE_S)
             most_fps, display.window.most_fps = display.window.most_fps, 1e6
@@ -53,11 +60,13 @@ def measure(display, name, preferences):
     }
 
 
-def run(_folder):
+def run(_folder, games):
     with screen() as server:
         ExecutionEnvironment.set_environment_variable("DISPLAY", server.display)
         display = Screen()
-        figures = {name: measure(display, name, preferences) for name, preferences in CASES.items()}
+        figures = {
+            f"{game}, {case}": measure(display, game, case) for game in games for case in CASES
+        }
         renderer = display.window.output.get_gsg().get_driver_renderer()
         display.close()
     targets = [

@@ -1,7 +1,7 @@
 """The servo's loop and an empty one, taking turns in one process while a window draws.
 
 Lateness on a shared machine swings more from second to second than between any two loops, so only
-short turns compare them fairly. Run as: python -m benchmarks.paired_loop SECONDS
+short turns compare them fairly. Run as: python -m benchmarks.paired_loop GAME SEAT SECONDS
 """
 
 import json
@@ -15,7 +15,7 @@ from haptic_arcade.servo.messages import Command, Start
 from haptic_arcade.servo.pacer import Pacer
 from haptic_arcade.servo.seat_spec import parse_seat
 
-TURN_TICKS = 200
+TURN_S = 0.05
 
 
 class TakingTurns:
@@ -23,15 +23,15 @@ class TakingTurns:
 
     def __init__(self, rate_hz):
         self._pacer = Pacer(rate_hz)
-        self._ticks = 0
+        self._ticks, self._turn_ticks = 0, round(TURN_S * rate_hz)
         self._counts = {"servo": self._pacer.late_counts, "empty": list(self._pacer.late_counts)}
         self.running, self.timing = self._pacer.running, self._pacer.timing
 
     def wait(self):
         self._ticks += 1
-        if self._ticks % TURN_TICKS == 0:
+        if self._ticks % self._turn_ticks == 0:
             self._pacer.late_counts = self._counts["empty"]
-            for _ in range(TURN_TICKS):
+            for _ in range(self._turn_ticks):
                 self._pacer.wait()
             self._pacer.late_counts = self._counts["servo"]
         return self._pacer.wait()
@@ -48,13 +48,18 @@ def serve(connection, figures):
     from haptic_arcade.devices.pads import Pads
     from haptic_arcade.servo import loop
 
-    turns = TakingTurns(4000)
-    loop.Pacer = lambda _rate_hz: turns
+    made = []
+
+    def make_pacer(rate_hz):
+        made.append(TakingTurns(rate_hz))
+        return made[-1]
+
+    loop.Pacer = make_pacer
     loop.Servo(Link(connection, Command), Pads()).run()
-    figures.put(turns.figures())
+    figures.put(made[-1].figures())
 
 
-def main(seconds):
+def main(game, seat, seconds):
     from haptic_arcade.display.arcade import Arcade
     from haptic_arcade.display.preferences import Preferences
     from haptic_arcade.display.screen import Screen
@@ -67,8 +72,8 @@ def main(seconds):
     process.start()
     theirs.close()
     handle = SimpleNamespace(kill=process.kill, wait=process.join, returncode=0)
-    seats = (parse_seat("virtual:hapkit:bot:hard"), parse_seat("bot"))
-    request = Start("air-hockey", seats, 1, seconds / 2, windowed=True)
+    seats = (parse_seat(seat), parse_seat("bot"))
+    request = Start(game, seats, 1, seconds, windowed=True)
     screen = Screen()
     with Session(Child(handle, ours, socket.socket())) as session:
         Arcade(screen, session, Preferences(), request, once=True).run()
@@ -77,4 +82,4 @@ def main(seconds):
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]))
+    main(sys.argv[1], sys.argv[2], float(sys.argv[3]))

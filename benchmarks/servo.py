@@ -10,55 +10,66 @@ import sys
 import time
 from collections import defaultdict
 
-from benchmarks import Target, last_json, scenes, screen
+from benchmarks import RIG_SEATS, Target, last_json, scenes, screen
+from haptic_arcade.servo.seat import abilities_of
+from haptic_arcade.servo.seat_spec import parse_seat
 from support import rig
 
 # Lateness on a shared machine swings from one second to the next, so rounds are short and many.
-ROUNDS = 15
-SECONDS = "2.5"
-PLAY = [*rig.COMMAND, "play", "air-hockey", "--seed", "1", "--json", "--seconds", SECONDS]
-VIRTUAL = [*PLAY, "--p1", "virtual:hapkit:bot:hard"]
-SLEEP_LOOP = [sys.executable, "-m", "benchmarks.sleep_loop", SECONDS]
+# The maze must get past its countdown, and in shuffleboard both bots must think and throw.
+ROUNDS_AND_SECONDS = {"air-hockey": (15, 2.5), "ghost-maze": (7, 7), "shuffleboard": (7, 10)}
 
 
 @contextlib.contextmanager
 def drawing(command, server):
-    """Run a command that opens a window, from the moment that the table is on screen."""
-    while server.shows_table():
+    """Run a command that opens a window, from the moment that the match is on screen."""
+    while server.shows_match():
         time.sleep(0.01)
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(
         command, env=os.environ | {"DISPLAY": server.display}, **options
     ) as process:
-        while not server.shows_table() and process.poll() is None:
+        while not server.shows_match() and process.poll() is None:
             time.sleep(0.01)
         yield process
 
 
-def one_round(folder, server):
+def one_round(folder, server, game, seconds, rate_hz):
+    play = [*rig.COMMAND, "play", game, "--seed", "1", "--json", "--seconds", str(seconds)]
+    virtual = [*play, "--p1", RIG_SEATS[game]]
     on_screen = os.environ | {"DISPLAY": server.display}
-    yield "window", last_json(VIRTUAL, env=on_screen)["servo"]
-    paired = [sys.executable, "-m", "benchmarks.paired_loop", SECONDS]
+    yield "window", last_json(virtual, env=on_screen)["servo"]
+    paired = [
+        sys.executable,
+        "-m",
+        "benchmarks.paired_loop",
+        game,
+        RIG_SEATS[game],
+        str(seconds / 2),
+    ]
     late = last_json(paired, env=on_screen)
     yield "window_in_turns", late | {"ratio": late["servo_late_us_p99"] / late["empty_late_us_p99"]}
-    with drawing(VIRTUAL, server) as window:
+    with drawing(virtual, server) as window:
         time.sleep(0.5)
         window.send_signal(signal.SIGSTOP)
         time.sleep(1)
         window.send_signal(signal.SIGCONT)
         yield "window_frozen_1_s", json.loads(window.stdout.read().splitlines()[-1])["servo"]
-    yield "headless", last_json([*VIRTUAL, "--headless"])["servo"]
-    yield "headless_plain_sleep", last_json(SLEEP_LOOP)
+    yield "headless", last_json([*virtual, "--headless"])["servo"]
+    sleep_loop = [sys.executable, "-m", "benchmarks.sleep_loop", str(seconds), str(rate_hz)]
+    yield "headless_plain_sleep", last_json(sleep_loop)
     with_pad = on_screen | rig.with_pad(folder)
-    yield "window_pad_only", last_json([*PLAY, "--p1", "pad"], env=with_pad)["servo"]
-    yield "pymunk", {"tick_us": round(scenes.tick_us(scenes.with_pymunk(3)[0], laps=20), 3)}
+    yield "window_pad_only", last_json([*play, "--p1", "pad"], env=with_pad)["servo"]
+    yield "pymunk", {"tick_us": round(scenes.pymunk_tick_us(game), 3)}
 
 
-def run(folder):
+def measure(folder, game):
+    count, seconds = ROUNDS_AND_SECONDS[game]
+    rate_hz = abilities_of(parse_seat(RIG_SEATS[game])).rate_hz
     rounds = defaultdict(lambda: defaultdict(list))
     with screen() as server:
-        for _ in range(ROUNDS):
-            for case, timing in one_round(folder, server):
+        for _ in range(count):
+            for case, timing in one_round(folder, server, game, seconds, rate_hz):
                 for name, value in timing.items():
                     rounds[case][name].append(value)
     figures = {
@@ -77,7 +88,7 @@ def run(folder):
     window, late = figures["window"], "late_us_p99"
     extra_missed = figures["window_frozen_1_s"]["missed"] - window["missed"]
     return figures, [
-        Target("rate with the window, Hz", window["rate_hz"], "at least", 3960),
+        Target("rate with the window, Hz", window["rate_hz"], "at least", 0.99 * rate_hz),
         Target("whole tick / pymunk's", ratio("tick_us", "window", "pymunk"), "at most", 10),
         Target(
             "p99 lateness / an empty loop's",
@@ -100,3 +111,11 @@ def run(folder):
         ),
         Target("more ticks missed with the window frozen", extra_missed, "at most", 0),
     ]
+
+
+def run(folder, games):
+    figures, targets = {}, []
+    for game in games:
+        figures[game], own = measure(folder, game)
+        targets += [target._replace(what=f"{game}, {target.what}") for target in own]
+    return figures, targets

@@ -3,42 +3,44 @@
 import statistics
 import time
 
-from benchmarks import Target, scenes
+from benchmarks import RIG_SEATS, Target, scenes
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo.match import simulate
-from haptic_arcade.servo.messages import Start
 from haptic_arcade.servo.recording.writer import Recorder
-from haptic_arcade.servo.seat_spec import parse_seat
+from support.matches import request
 
 SEEDS = range(9000, 9005)
-CASES = {
-    "table": ("bot:medium", "table", False),
-    "classic": ("bot:medium", "classic", False),
-    "classic_on_virtual_hapkit": ("virtual:hapkit", "classic", False),
-    "table_recorded": ("bot:medium", "table", True),
+# The first of each game's modes is also run on the game's rig, and recorded.
+MODES = {
+    "air-hockey": {"table": {"mode": "table"}, "classic": {"mode": "classic"}},
+    "ghost-maze": {"7 levels": {}, "20 levels": {"levels": 20}},
+    "shuffleboard": {"knock-off": {}, "zones": {"rules": "zones"}},
 }
 
 
-def run(folder):
-    figures = {}
-    for name, (seat, mode, recorded) in CASES.items():
-        ours, peers = [], []
-        for seed in SEEDS:
-            request = Start(
-                "air-hockey", (parse_seat(seat), parse_seat("bot")), seed, None, {"mode": mode}
-            )
-            recorder = Recorder(folder / f"{seed}.mcap") if recorded else None
-            started = time.perf_counter()
-            seconds = simulate(request, recorder).seconds
-            ours.append(seconds / (time.perf_counter() - started))
-            peers.append(1e6 / STEP_HZ / scenes.tick_us(scenes.with_pymunk(3)[0], laps=10))
-        speed, peer = statistics.median(ours), statistics.median(peers)
-        figures[name] = {
-            "times_real_time": round(speed),
-            "pymunk_times_real_time": round(peer),
-            "ratio": round(speed / peer, 2),
-        }
-    return figures, [
-        Target(f"{mode} match speed / pymunk's", figures[mode]["ratio"], "at least", 2)
-        for mode in ("table", "classic")
-    ]
+def measure(game, settings, seat="bot:medium", folder=None):
+    ours, peers = [], []
+    for seed in SEEDS:
+        recorder = Recorder(folder / f"{game}-{seed}.mcap") if folder else None
+        started = time.perf_counter()
+        seconds = simulate(request(seat, seed=seed, game=game, **settings), recorder).seconds
+        ours.append(seconds / (time.perf_counter() - started))
+        peers.append(1e6 / STEP_HZ / scenes.pymunk_tick_us(game))
+    speed, peer = statistics.median(ours), statistics.median(peers)
+    return {
+        "times_real_time": round(speed),
+        "pymunk_times_real_time": round(peer),
+        "ratio": round(speed / peer, 2),
+    }
+
+
+def run(folder, games):
+    figures, targets = {}, []
+    for game in games:
+        for mode, settings in MODES[game].items():
+            figures[f"{game}, {mode}"] = own = measure(game, settings)
+            targets.append(Target(f"{game}, {mode}, speed / pymunk's", own["ratio"], "at least", 2))
+        mode, settings = next(iter(MODES[game].items()))
+        figures[f"{game}, {mode}, on its rig"] = measure(game, settings, RIG_SEATS[game])
+        figures[f"{game}, {mode}, recorded"] = measure(game, settings, folder=folder)
+    return figures, targets

@@ -64,7 +64,7 @@ def playable(server, linger_s=0.0, **environment):
     return seconds, resident / 1e6
 
 
-def run(folder):
+def run(folder, _games):
     script = folder / "one_function.py"
     script.write_text(ONE_FUNCTION)
     numba_s(script)

@@ -1,26 +1,21 @@
 """One haptic tick through the public API, and the bare step, beside pymunk and MuJoCo."""
 
 import statistics
-import time
 from collections import defaultdict
 
-from benchmarks import Target, scenes
+from benchmarks import Target, disc_scenes, scenes
 
-ENGINES = {"ours": scenes.ours, "pymunk": scenes.with_pymunk, "mujoco": scenes.with_mujoco}
 ROUNDS = 9
-STEPS = 8000
+CROWDS = (10, 100)
 
 
-def measure(count):
+def measure(scene):
     """Engines take turns, on a fresh scene each time, and the median round counts."""
     rounds = defaultdict(list)
     for _ in range(ROUNDS):
-        for name, build in ENGINES.items():
-            rounds[f"{name}_tick_us"].append(scenes.tick_us(build(count)[0], laps=2))
-            _, run_steps = build(count)
-            started = time.perf_counter()
-            run_steps(STEPS)
-            rounds[f"{name}_step_us"].append((time.perf_counter() - started) * 1e6 / STEPS)
+        for engine in scene.builders:
+            rounds[f"{engine}_tick_us"].append(scene.tick_us(engine))
+            rounds[f"{engine}_step_us"].append(scene.step_us(engine))
     figures = {name: round(statistics.median(times), 4) for name, times in rounds.items()}
     best_peer_us = min(figures["pymunk_tick_us"], figures["mujoco_tick_us"])
     figures["tick_ratio"] = round(figures["ours_tick_us"] / best_peer_us, 3)
@@ -28,10 +23,14 @@ def measure(count):
     return figures
 
 
-def run(_folder):
-    figures = {f"bodies_{count}": measure(count) for count in (3, 10, 100)}
-    hockey = figures["bodies_3"]
-    return figures, [
-        Target("tick / the faster peer's", hockey["tick_ratio"], "at most", 0.5),
-        Target("batched step / pymunk's bare step", hockey["batched_ratio"], "at most", 0.2),
-    ]
+def run(_folder, games):
+    figures, targets = {}, []
+    for game in games:
+        figures[game] = own = measure(scenes.OF_GAME[game])
+        targets += [
+            Target(f"{game}, tick / the faster peer's", own["tick_ratio"], "at most", 0.5),
+            Target(f"{game}, batched step / pymunk's", own["batched_ratio"], "at most", 0.2),
+        ]
+    for count in CROWDS if "air-hockey" in games else ():
+        figures[f"{count} discs"] = measure(scenes.of_discs(disc_scenes.hockey(count)))
+    return figures, targets

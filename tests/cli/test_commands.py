@@ -71,6 +71,12 @@ def test_devices_lists_a_pad_that_is_plugged_in(launch):
     ("arguments", "message"),
     [
         ("sim chess", "Choose air-hockey"),
+        ("sim ghost-maze --set levels=0", "from 1 to 20"),
+        ("sim ghost-maze --set ghost_level=21", "from 0 to 20"),
+        ("sim ghost-maze --set drop_speed=2000", "from 0.1 to 1.5"),
+        ("sim shuffleboard --set friction=nan", "from 0.02 to 0.8"),
+        ("sim shuffleboard --set felt_mass=0", "from 0.05 to 1.5"),
+        ("sim shuffleboard --set rules=curling", "knock-off, zones"),
         ("sim missing.py", "no file missing.py"),
         ("sim junk.py", "SyntaxError"),
         ("sim air-hockey --p1 mouse", "Seat a bot"),
@@ -121,3 +127,17 @@ def test_help_loads_neither_numba_nor_panda3d(monkeypatch, arguments):
 def test_a_game_can_be_a_python_file(run):
     game = Path(__file__).parents[1] / "support" / "buzzer.py"
     assert result_of(run("sim", game, "--seconds", "1", "--json").stdout)["events"] == {"buzz": 50}
+
+
+@pytest.mark.parametrize(
+    "match",
+    [
+        ["ghost-maze", "--p1", "virtual:tilt"],
+        ["shuffleboard", "--p1", "virtual:pantograph", "--set", "rules=zones"],
+    ],
+)
+def test_a_whole_match_on_its_own_rig_is_recorded_and_plotted(run, tmp_path, match):
+    result = result_of(run("sim", *match, "--json", "--record", "a.mcap").stdout)
+    assert result["finished"]
+    assert result_of(run("replay", "a.mcap", "--json", "--plot", "a.png").stdout) == result
+    assert imread(tmp_path / "a.png").std() > 0.05

@@ -14,16 +14,6 @@ from support.matches import samples_of
 from support.programs import eventually, is_gone, xdotool
 
 
-def count_of(screen, color, tolerance=12):
-    return int((np.abs(screen.pixels.astype(int) - color).max(axis=2) < tolerance).sum())
-
-
-def shows_menu(screen):
-    """Its pink edge runs the whole height of the window."""
-    red, green, _ = screen.pixels[::20, 540].T
-    return bool(((red > 150) & (green < 110)).all())
-
-
 def remembered(home):
     file = home / "settings.json"
     return json.loads(file.read_text()) if file.exists() else {}
@@ -64,9 +54,9 @@ def test_the_mallet_is_drawn_under_the_mouse(playing, screen):
 def test_resuming_by_mouse_puts_the_pointer_back_on_the_mallet(playing, screen, tmp_path):
     playing("--p1", "mouse", "--p2", "keys")
     xdotool("sleep", 0.3, "mousemove", 760, 560, "sleep", 0.3, "key", "Escape")
-    eventually(lambda: shows_menu(screen))
+    eventually(screen.shows_menu)
     xdotool("mousemove", 100, 174, "sleep", 0.2, "click", 1)
-    eventually(lambda: not shows_menu(screen))
+    eventually(lambda: not screen.shows_menu())
     paused = hands(tmp_path / "a.mcap")
     xdotool("sleep", 0.3, "mousemove_relative", 3, 0)
     eventually(lambda: len(hands(tmp_path / "a.mcap")) > len(paused) + 1000)
@@ -89,7 +79,7 @@ def test_two_players_share_the_keyboard_and_then_quit_from_the_pause_menu(
     eventually(lambda: hands(tmp_path / "a.mcap")[-1, 0] < -0.45)
     eventually(lambda: hands(tmp_path / "a.mcap", 1)[-1, 0] > 0.45)
     xdotool("keyup", "a", "keyup", "Right", "key", "Escape")
-    eventually(lambda: shows_menu(screen))
+    eventually(screen.shows_menu)
     time.sleep(0.5)
     paused_at_s = Recording(tmp_path / "a.mcap").duration_s
     time.sleep(0.5)
@@ -100,9 +90,9 @@ def test_two_players_share_the_keyboard_and_then_quit_from_the_pause_menu(
 def test_speed_view_and_scope_change_live_and_are_remembered(playing, screen, home, run, tmp_path):
     game = playing("--p1", "virtual:hapkit")
     scope_green = (102, 255, 153)
-    assert count_of(screen, scope_green) < 20
+    assert screen.count_of(scope_green) < 20
     xdotool("key", "Up", "Up", "o", "v")
-    eventually(lambda: count_of(screen, scope_green) > 400)
+    eventually(lambda: screen.count_of(scope_green) > 400)
     eventually(lambda: remembered(home).get("games") == {"air-hockey": {"puck_speed": 2.2}})
     eventually(lambda: remembered(home)["view"] == "Overhead")
     game.process.terminate()
@@ -113,7 +103,7 @@ def test_speed_view_and_scope_change_live_and_are_remembered(playing, screen, ho
 
 def test_the_menu_works_by_mouse_and_a_rebound_key_takes_effect(screen, launch, home):
     launch()
-    eventually(lambda: shows_menu(screen))
+    eventually(screen.shows_menu)
 
     def click(x, y):
         xdotool("mousemove", x, y, "sleep", 0.2, "click", 1, "sleep", 0.3)
@@ -129,20 +119,20 @@ def test_the_menu_works_by_mouse_and_a_rebound_key_takes_effect(screen, launch, 
     xdotool("key", "Escape", "Escape")
     click(100, 174)  # Air Hockey
     click(100, 174)  # Play
-    eventually(lambda: screen.shows_table() and not shows_menu(screen))
+    eventually(lambda: screen.shows_table() and not screen.shows_menu())
 
 
 def test_a_pad_alone_starts_a_match_feels_it_and_is_waited_for(screen, launch):
     game = launch(pad=True)
-    eventually(lambda: shows_menu(screen))
+    eventually(screen.shows_menu)
     game.tap("a", "a")
-    eventually(lambda: screen.shows_table() and not shows_menu(screen))
+    eventually(lambda: screen.shows_table() and not screen.shows_menu())
     game.order("tilt -1 0")
     eventually(lambda: game.rumble[0] > 10_000)
     game.tap("start")
-    eventually(lambda: shows_menu(screen) and game.rumble == (0, 0))
+    eventually(lambda: screen.shows_menu() and game.rumble == (0, 0))
     game.tap("b")
-    eventually(lambda: not shows_menu(screen))
+    eventually(lambda: not screen.shows_menu())
     warning = (255, 217, 77)
     game.order("unplug")
     eventually(
@@ -159,12 +149,12 @@ def test_help_pauses_the_match_and_shows_more_than_the_pause_menu(playing, scree
         return int((screen.pixels[110:, :520] > 200).all(axis=2).sum())
 
     xdotool("key", "Escape")
-    eventually(lambda: shows_menu(screen))
+    eventually(screen.shows_menu)
     on_pause_menu = lettering()
     xdotool("key", "Escape")
-    eventually(lambda: not shows_menu(screen))
+    eventually(lambda: not screen.shows_menu())
     xdotool("key", "h")
-    eventually(lambda: shows_menu(screen) and lettering() > 2 * on_pause_menu)
+    eventually(lambda: screen.shows_menu() and lettering() > 2 * on_pause_menu)
 
 
 def test_a_pad_changes_the_pucks_speed_and_its_own_strength(playing, screen, home):
@@ -172,9 +162,18 @@ def test_a_pad_changes_the_pucks_speed_and_its_own_strength(playing, screen, hom
     game.tap("rightshoulder")
     eventually(lambda: remembered(home).get("games") == {"air-hockey": {"puck_speed": 2.0}})
     game.tap("start")
-    eventually(lambda: shows_menu(screen))
+    eventually(screen.shows_menu)
     game.tap("dpdown", "dpdown", "a", *["dpdown"] * 4, "dpright")
     eventually(lambda: remembered(home)["pad_strengths"] == {"Test Pad": 1.1})
+
+
+def test_a_motors_threshold_is_tried_as_it_is_set(playing, screen, home):
+    game = playing("--p1", "pad", pad=True)
+    game.tap("start")
+    eventually(screen.shows_menu)
+    game.tap("dpdown", "dpdown", "a", *["dpdown"] * 6, "dpright")
+    eventually(lambda: remembered(home).get("pad_thresholds") == {"Test Pad": [0.1, 0.08]})
+    eventually(lambda: (0, round(0.08 * 0xFFFF)) in game.rumbles)
 
 
 def test_the_window_plays_the_matchs_sound(playing, tmp_path, monkeypatch):
@@ -188,7 +187,7 @@ def test_the_window_plays_the_matchs_sound(playing, tmp_path, monkeypatch):
 def test_a_finished_match_offers_a_rematch(playing, screen, tmp_path):
     settings = ["mode=classic", "first_to=1", "puck_speed=5", "mallet_width=0.08"]
     playing("--seed", "1", *(f"--set={setting}" for setting in settings))
-    eventually(lambda: shows_menu(screen))
+    eventually(screen.shows_menu)
     assert Recording(tmp_path / "a.mcap").result.finished
     xdotool("key", "Return")
     eventually((tmp_path / "a-2.mcap").exists)

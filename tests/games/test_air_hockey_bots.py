@@ -10,12 +10,12 @@ MODES = pytest.mark.parametrize("mode", ["classic", "table"])
 @MODES
 @pytest.mark.parametrize("pair", [("hard", "easy"), ("easy", "random"), ("easy", "still")], ids=str)
 def test_the_better_player_wins_nine_times_in_ten(pair, mode):
-    assert sum(duel(*pair, mode, seed)[0] for seed in range(80)) >= 72
+    assert sum(duel(*pair, seed, mode=mode)[0] for seed in range(80)) >= 72
 
 
 @MODES
 def test_hard_can_be_beaten_by_a_lesser_bot(mode):
-    assert any(duel("medium", "hard", mode, seed)[0] for seed in range(200))
+    assert any(duel("medium", "hard", seed, mode=mode)[0] for seed in range(200))
 
 
 @pytest.mark.parametrize(

@@ -171,3 +171,26 @@ def test_a_pinched_puck_is_felt_as_a_wall():
     hand.glide_to((0.383, 0, 0), 0.5)
     advance(world, 1)
     assert forces(world, hand, 0.1)[:, 0] == pytest.approx(-400 * 0.005, rel=0.1)
+
+
+def test_force_can_ease_in_when_a_hand_takes_hold():
+    world = boxed_world()
+    mallet, hand = holding(world, (0.45, 0))
+    hand.place(0.46, 0)
+    hand.hold(mallet, ease_s=0.1)
+    felt = forces(world, hand, 0.2)[:, 0]
+    assert felt[[0, 200, 400, 799]] == pytest.approx([0, -2, -4, -4], abs=0.02)
+
+
+def test_an_uneven_texture_keeps_its_mean_and_is_the_same_on_each_pass():
+    def rubbed(spread, start, end):
+        world = World()
+        _, hand = holding(world, (start, 0))
+        hand.feel = Feel(texture_n=0.4, texture_pitch_m=0.005, texture_spread=spread)
+        hand.glide_to((end, 0, 0), 2)
+        return np.abs(forces(world, hand, 2)[:, 0])
+
+    even, sand, back = rubbed(0, -0.5, 0.5), rubbed(1, -0.5, 0.5), rubbed(1, 0.5, -0.5)
+    assert sand.mean() == pytest.approx(even.mean(), rel=0.1)
+    assert sand.reshape(200, -1).max(axis=1).std() > 0.08
+    assert back[:0:-1] == pytest.approx(sand[1:], abs=1e-6)

@@ -4,11 +4,12 @@ import pytest
 from haptic_arcade import ArcadeError
 from haptic_arcade.servo.seat_spec import parse_seat, settle_seats
 from haptic_arcade.tracks import Cue
-from support.matches import Table
+from support.matches import Played, Table
 
 
-def settled(p1, p2, windowed=True, pads=()):
-    specs = settle_seats([parse_seat(p1), parse_seat(p2)], windowed=windowed, pads=pads)
+def settled(p1, p2, windowed=True, pads=(), turns=False):
+    seats = [parse_seat(p1), parse_seat(p2)]
+    specs = settle_seats(seats, windowed=windowed, pads=pads, turns=turns)
     return [str(spec) for spec in specs]
 
 
@@ -18,6 +19,8 @@ def settled(p1, p2, windowed=True, pads=()):
         ((None, None), {}, ["mouse", "bot:medium"]),
         ((None, None), {"pads": [1]}, ["pad:1", "bot:medium"]),
         ((None, "pad"), {"pads": [1]}, ["mouse", "pad:1"]),
+        (("mouse", "mouse"), {"turns": True}, ["mouse", "mouse"]),
+        ((None, "mouse"), {"turns": True}, ["mouse", "mouse"]),
         ((None, "mouse"), {}, ["keys", "mouse"]),
         (("pad", "PAD:1"), {"pads": [1, 2]}, ["pad:2", "pad:1"]),
         ((None, None), {"windowed": False}, ["bot:medium", "bot:medium"]),
@@ -120,3 +123,10 @@ def test_stopping_a_match_zeroes_a_handles_force_and_motor_and_it_ramps_in_again
     assert (handle.command, handle.motor_levels) == ((0, 0, 0), (0,))
     table.play(0.001)
     assert abs(handle.command[0]) < 0.01
+
+
+def test_a_hum_that_is_not_a_level_stops_the_match():
+    maze = Played("ghost-maze")
+    maze.game.hums[0] = (float("nan"), 0.0)
+    with pytest.raises(ArcadeError, match="hum"):
+        maze.play(0.1)

@@ -28,32 +28,35 @@ def advance(world, seconds):
     return began
 
 
-def request(p1="bot", p2="bot", seed=0, seconds=None, **settings):
-    return Start("air-hockey", (parse_seat(p1), parse_seat(p2)), seed, seconds, settings, True)
+def request(p1="bot", p2="bot", seed=0, seconds=None, game="air-hockey", **settings):
+    return Start(game, (parse_seat(p1), parse_seat(p2)), seed, seconds, settings, True)
 
 
-class Table:
-    """A match of air hockey that a test plays by hand, with all that it gives out."""
+class Played:
+    """A match that a test plays by hand, with all that it gives out."""
 
-    def __init__(self, p1="keys", p2="keys", pads=(), **settings):
+    def __init__(self, game, p1="keys", p2="keys", pads=(), **settings):
         self.records = []
         pads = {pad.number: pad for pad in pads}
-        self.match = Match(request(p1, p2, **settings), self.records.append, pads)
+        self.match = Match(request(p1, p2, game=game, **settings), self.records.append, pads)
         self.game = self.match.game
-        self.puck = self.game.puck
         self.seat = self.match.seats[0]
-        self.mallet = self.game.rink.mallets[0]
+
+    @property
+    def time_s(self):
+        return self.game.world.time_s
 
     def play(self, seconds):
         for _ in range(round(seconds * self.match.rate_hz)):
             self.match.tick(STEP_HZ // self.match.rate_hz)
         return self
 
-    def shoot(self, position, velocity):
-        while not self.puck.enabled:
-            self.play(0.02)
-        self.puck.position, self.puck.velocity = position, velocity
-        self.records.clear()
+    def play_until(self, condition, most_s=60):
+        until_s = self.time_s + most_s
+        while not condition():
+            assert self.time_s < until_s, "it never happened"
+            assert not self.match.over, "the match ended first"
+            self.play(0.008)
         return self
 
     def of_kind(self, kind):
@@ -67,6 +70,22 @@ class Table:
 
     def motors(self, player=0):
         return np.array([frame.seats[player].motors for frame in self.of_kind("Frame")])
+
+
+class Table(Played):
+    """Air hockey."""
+
+    def __init__(self, p1="keys", p2="keys", pads=(), **settings):
+        super().__init__("air-hockey", p1, p2, pads, **settings)
+        self.puck = self.game.puck
+        self.mallet = self.game.rink.mallets[0]
+
+    def shoot(self, position, velocity):
+        while not self.puck.enabled:
+            self.play(0.02)
+        self.puck.position, self.puck.velocity = position, velocity
+        self.records.clear()
+        return self
 
 
 def samples_of(frames, player=0):

@@ -90,10 +90,14 @@ class Running:
         return result_of((self._folder / "out").read_text())
 
     @property
-    def rumble(self):
-        """The levels last sent to the pad, by either process."""
+    def rumbles(self):
+        """The levels sent to the pad so far, by either process."""
         lines = (self._folder / RUMBLE_LOG).read_text().splitlines()
-        return tuple(map(int, lines[-1].split()[1:])) if lines else (0, 0)
+        return [(0, 0), *(tuple(map(int, line.split()[1:])) for line in lines)]
+
+    @property
+    def rumble(self):
+        return self.rumbles[-1]
 
     def order(self, *orders):
         with (self._folder / ORDERS).open("a") as file:

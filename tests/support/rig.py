@@ -27,6 +27,18 @@ class XServer:
         """What is on the screen now, as rows of red, green and blue."""
         return self._pixels[..., 2::-1]
 
+    def count_of(self, color, tolerance=12):
+        return int((np.abs(self.pixels.astype(int) - color).max(axis=2) < tolerance).sum())
+
+    def shows_menu(self):
+        """Its pink edge runs the whole height of the window."""
+        red, green, _ = self.pixels[::20, 540].T
+        return bool(((red > 150) & (green < 110)).all())
+
+    def shows_match(self):
+        """Of any game. The loading page is dark below its title."""
+        return np.median(self.pixels[420:560:8, 560:720:8], axis=(0, 1)).max() > 35
+
     def shows_table(self):
         """The near half of the table is a blue that neither the loading page nor a menu has."""
         red, _, blue = np.median(self.pixels[440:520:8, 460:520:8], axis=(0, 1))

@@ -49,6 +49,20 @@ class VirtualPad:
         for axis, value in enumerate((float(right), -float(up))):
             sdl2.SDL_JoystickSetVirtualAxis(self._joystick, axis, round(value * 32767))
 
+    def sense(self, turn_rad_s, pull_m_s2):
+        """SDL 2's virtual pads have no sensors, so their events go straight into its queue.
+
+        The axes are SDL's: right, up, and toward the player.
+        """
+        for sensor, data in (
+            (sdl2.SDL_SENSOR_GYRO, turn_rad_s),
+            (sdl2.SDL_SENSOR_ACCEL, pull_m_s2),
+        ):
+            event = sdl2.SDL_Event(sdl2.SDL_CONTROLLERSENSORUPDATE)
+            event.csensor.which = sdl2.SDL_JoystickInstanceID(self._joystick)
+            event.csensor.sensor, event.csensor.data[:] = sensor, data
+            assert sdl2.SDL_PushEvent(ctypes.byref(event)) == 1
+
     def press(self, button, down=1):
         index = sdl2.SDL_GameControllerGetButtonFromString(button.encode())
         sdl2.SDL_JoystickSetVirtualButton(self._joystick, index, int(down))

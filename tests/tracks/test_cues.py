@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from haptic_arcade.tracks import STILL, Cue, Mixer, MotorFit
+from haptic_arcade.tracks import STILL, Cue, Mixer, MotorFit, MotorRange
 
 shares = st.floats(0, 1)
 
@@ -49,3 +49,20 @@ def test_strength_becomes_pulses_that_start_at_once(level, start_s):
     assert states[0] == 1
     assert set(states) <= {0, 1}
     assert sum(states) / 400 == pytest.approx(level, abs=0.03)
+
+
+@given(st.floats(0.01, 1))
+def test_a_level_runs_from_a_motors_threshold_to_its_ceiling_and_zero_is_off(level):
+    motor = MotorRange(0.2, 0.7)
+    assert (motor.drive(0), motor.drive(level)) == pytest.approx((0, 0.2 + 0.5 * level))
+
+
+def test_each_tap_comes_once_and_on_time():
+    mixer = Mixer()
+    mixer.play(Cue(left=((0, 1), (0.3, 1)), taps_s=(0.0, 0.25)), 1.0)
+    assert [mixer.take_tap(s) for s in (0.9, 1.0, 1.2, 1.3, 9)] == [False, True, False, True, False]
+
+
+def test_a_tap_outside_its_cue_is_refused():
+    with pytest.raises(ValueError, match="taps"):
+        Cue(left=((0, 1), (0.3, 1)), taps_s=(5,))

@@ -45,8 +45,9 @@ class SimulatedImu:
 class VirtualTiltBoard(VirtualHandle):
     """The engine sees only what is fused from its sensor. It rests on a table before a match."""
 
-    # Duty cycles out of 255, at which its motors begin to be felt and are as strong as is wanted.
-    motor_ranges = (MotorRange(8 / 255, 32 / 255),) * 2
+    # Its motors are felt above a duty of 8 in 255. The maze's hum then runs up to 32, and knocks
+    # go beyond.
+    motor_ranges = (MotorRange(8 / 255, 48 / 255),) * 2
 
     def __init__(self, mechanism: Mechanism) -> None:
         super().__init__(mechanism)
@@ -64,6 +65,9 @@ class VirtualTiltBoard(VirtualHandle):
             super().read(self._samples * self._period_s)
             self._sample()
         return self._reading
+
+    def push(self, force_n: Vec3) -> None:
+        """It has nothing to push with."""
 
     def tap(self, time_s: float) -> None:
         self.taps += 1

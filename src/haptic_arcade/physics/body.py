@@ -10,7 +10,6 @@ from haptic_arcade.physics.state import (
     EARTH_M_S2,
     MAX_SPEED_M_S,
     PLANE,
-    Quaternion,
     Vec3,
     Vector,
     WorldState,
@@ -128,10 +127,15 @@ class Body:
 
     def turn_to(self, axis: Sequence[float], angle_rad: float) -> None:
         """Set the orientation, as a turn about `axis` from how the body was made."""
-        axis = triple("axis", axis)
-        factor = math.sin(angle_rad / 2) / positive("the axis's length", math.hypot(*axis))
-        turn = [math.cos(angle_rad / 2), *(part * factor for part in axis)]
-        self._state.orientation = Quaternion(*turn)
+        x, y, z = triple("axis", axis)
+        factor = math.sin(angle_rad / 2) / positive("the axis's length", math.hypot(x, y, z))
+        pose = self._pose
+        pose[3], pose[4], pose[5], pose[6] = (
+            math.cos(angle_rad / 2),
+            x * factor,
+            y * factor,
+            z * factor,
+        )
         self._rearranged()
 
     def confine(self, *, moves: str, spins: str = "") -> None:

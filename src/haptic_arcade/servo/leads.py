@@ -26,7 +26,9 @@ POINTER_OVERLAP = 1.25
 POINTER_TRANSIT_S = 0.004
 LONGEST_POINTER_GAP_S = 0.05
 # A comfortable flick of the pointer, in heights of the window.
-POINTER_FLICK_PER_S = 1.5
+POINTER_FLICK_PER_S = 1.2
+# Wide enough to smooth over whole pixels, 30 frames a second, and a mouse's uneven reports.
+POINTER_BLUR_S = 0.055
 POINTER_FOLLOW_THROUGH_S = 0.1
 # Held forward, a stick reaches a comfortable flick in this time, and then goes on to this many.
 WIND_UP_S = 1.8
@@ -190,7 +192,7 @@ class PointerLead:
         self._last: Vec3 | None = None
         self._gap_s = 1 / 60
         swing.flick_m_s = POINTER_FLICK_PER_S * (reach.window_m or 1.0)
-        swing.follow_through_s = POINTER_FOLLOW_THROUGH_S
+        swing.blur_s, swing.follow_through_s = POINTER_BLUR_S, POINTER_FOLLOW_THROUGH_S
 
     def point(self, at: Vec3, time_s: float, age_s: float = 0.0) -> None:
         """It was there at `time_s` in the match, which is `age_s` ago."""

@@ -61,7 +61,7 @@ def settle_seats(
     spare_pads = len(free_pads) - sum(
         spec.source == "pad" and not spec.pad_number for spec in specs
     )
-    mouse_free = windowed and all(spec.source != "mouse" for spec in specs)
+    mouse_free = windowed and (turns or all(spec.source != "mouse" for spec in specs))
     settled = []
     for player, spec in enumerate(specs):
         source = spec.source

@@ -10,15 +10,16 @@ from typing import NamedTuple
 from haptic_arcade.games.game import Level, Move, Reach
 from haptic_arcade.games.ghost_maze.belief import FULL_PULL_M_S2, Belief
 from haptic_arcade.games.ghost_maze.board import HALF_HOLE_M, HALF_RUN_M, TILT_RAD
-from haptic_arcade.games.ghost_maze.cues import read_hum
+from haptic_arcade.games.ghost_maze.cues import HUM_CEILING, read_hum
 from haptic_arcade.tracks import Levels
 
 TICKS_PER_THOUGHT = 5
 # It misjudges level by an angle that wanders over about this long.
 WANDER_S = 3.0
-# A fainter hum is not felt, and one at this share of full may be faster than it tells.
+# A fainter share of the hum's ceiling is not felt.
 FAINTEST_HUM = 0.03
-SATURATED_HUM = 0.8
+# The hum does not say which way the marble rolls, so a slow one is never quite trusted.
+SPEED_DOUBT_M_S = 0.05
 # Lost without cues, it rocks the marble from wall to wall, leaning this long on each.
 SWEEP_RAD = math.radians(1.2)
 SWEEP_S = 4.5
@@ -151,15 +152,18 @@ class MazeBot:
 
     def _feel(self, hum: Levels) -> None:
         belief, error, gauss = self._belief, self._skill.hum_error, self._chance.gauss
-        left, right = (max(gauss(level, error * level + FAINTEST_HUM / 3), 0.0) for level in hum)
+        shares = (level / HUM_CEILING for level in hum)
+        left, right = (max(gauss(share, error * share + FAINTEST_HUM / 3), 0.0) for share in shares)
         if left + right < FAINTEST_HUM:
             belief.see_speed(0.0, 0.15 * self._drop_m_s)
             return
         x, pace = read_hum((left, right))
         belief.see_place(x, HALF_RUN_M * (error / 2 + FAINTEST_HUM / (left + right)))
-        if min(pace, abs(belief.speed_m_s) / self._drop_m_s) < SATURATED_HUM:
-            speed_m_s = math.copysign(min(pace, 1.0) * self._drop_m_s, belief.speed_m_s)
-            belief.see_speed(speed_m_s, (error + 0.2) * self._drop_m_s)
+        # A strong hum may be at its cap, so it says only that the marble is at least so fast.
+        speed_m_s = min(pace, 1.0) * self._drop_m_s
+        if pace < 1 - 2 * error or abs(belief.speed_m_s) < speed_m_s:
+            spread_m_s = (error + 0.2) * self._drop_m_s + SPEED_DOUBT_M_S
+            belief.see_speed(math.copysign(speed_m_s, belief.speed_m_s), spread_m_s)
 
     def _wanted_tilt(self, x: float, speed_m_s: float) -> float:
         """Go as fast as it can still brake from, to meet the hole at a speed that drops."""

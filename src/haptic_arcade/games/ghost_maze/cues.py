@@ -7,17 +7,19 @@ from haptic_arcade.games.ghost_maze.board import HALF_RUN_M
 from haptic_arcade.tracks import Cue, Curve, Levels
 
 POSITION_POWER = 2.0
+# The hum's ceiling leaves room above it, or a knock on a wall would be lost in the roll toward it.
+HUM_CEILING = 0.6
 
 
 def hum(x_m: float, speed_m_s: float, full_speed_m_s: float) -> Levels:
     """For each motor, a weight that grows toward its own side, times a weight for speed."""
     rightness = min(max((1 + x_m / HALF_RUN_M) / 2, 0.0), 1.0)
-    pace = min(abs(speed_m_s) / full_speed_m_s, 1.0)
+    pace = HUM_CEILING * min(abs(speed_m_s) / full_speed_m_s, 1.0)
     return pace * (1 - rightness) ** POSITION_POWER, pace * rightness**POSITION_POWER
 
 
 def read_hum(levels: Levels) -> tuple[float, float]:
-    """The place and the speed weight that two levels stand for. Both must not be 0."""
+    """The place and the speed weight that two shares of the ceiling, not both 0, stand for."""
     left, right = (math.pow(level, 1 / POSITION_POWER) for level in levels)
     return (right - left) / (left + right) * HALF_RUN_M, (left + right) ** POSITION_POWER
 
@@ -44,8 +46,8 @@ TOUCHES = {
     "drop": Touch(Cue(_TWO_THUDS, _TWO_THUDS, taps_s=(0.0, 0.13))),
     "too-fast": Touch(
         Cue(
-            _then_rest(_pulses((0.03, 0.06), (0.15, 0.18), level=0.75), 0.2),
-            _pulses((0.09, 0.12), level=0.75),
+            _then_rest(_pulses((0.03, 0.06), (0.15, 0.18), level=0.85), 0.2),
+            _pulses((0.09, 0.12), level=0.85),
         )
     ),
     "go": Touch(Cue.buzz(0.05, 0.5)),

@@ -61,7 +61,9 @@ _REACTIONS = {
         flash_m=0.12,
     ),
     "too-fast": Reaction(
-        tuple(Tone(3200 - 700 * n, 0.045, "noise", 0.6, delay_s=0.06 * n) for n in range(3))
+        tuple(
+            Tone(3400 - 400 * n, 0.05, level=0.35, end_hz=2400, delay_s=0.06 * n) for n in range(3)
+        )
     ),
     "vanish": Reaction(
         (Tone(520, 1.1, level=0.22, end_hz=1040), Tone(531, 1.1, level=0.22, end_hz=1010)),

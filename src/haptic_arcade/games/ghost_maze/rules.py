@@ -112,7 +112,7 @@ class GhostMaze(Game[MazeSettings]):
         if contact.began and self._armed[side] and not self.finished:
             self._armed[side] = False
             knock = math.sqrt(min(contact.speed_m_s / HARDEST_KNOCK_M_S, 1.0))
-            self._signal(WALL_EVENTS[side], 0.6 + 0.4 * knock)
+            self._signal(WALL_EVENTS[side], 0.75 + 0.25 * knock)
 
     def _count_down(self, left_s: float) -> None:
         if left_s > 0:

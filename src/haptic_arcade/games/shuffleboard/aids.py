@@ -2,8 +2,8 @@
 
 import math
 
-from haptic_arcade.games.shuffleboard.table import HALF_LENGTH_M
-from haptic_arcade.physics import Vec3, World
+from haptic_arcade.games.shuffleboard.table import HALF_LENGTH_M, PEN_END_M
+from haptic_arcade.physics import World
 
 REST_Y = -HALF_LENGTH_M + 0.42
 LAST_Y = HALF_LENGTH_M - 0.55
@@ -35,13 +35,12 @@ class Aids:
             self.dolly.velocity = self.crane.velocity = (0, speed_m_s)
             self.crane.spin_rad_s = (-DIP_RAD * speed_m_s / (LAST_Y - REST_Y), 0, 0)
 
-    def show_aim(self, puck_at: Vec3, slide_m: float) -> None:
+    def show_aim(self, x: float, slide_m: float) -> None:
         """The bar is where the puck would stop if it were let go now."""
-        x, y, _ = puck_at
         self.line.hidden = False
         self.line.position = (x, 0)
-        self.bar.hidden = not SHORTEST_SHOWN_M < slide_m < HALF_LENGTH_M - y
-        self.bar.position = (0, y + slide_m)
+        self.bar.hidden = not SHORTEST_SHOWN_M < slide_m < HALF_LENGTH_M - PEN_END_M
+        self.bar.position = (0, PEN_END_M + slide_m)
 
     def hide_aim(self) -> None:
         self.line.hidden = self.bar.hidden = True

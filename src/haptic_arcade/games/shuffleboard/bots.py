@@ -9,8 +9,8 @@ import msgspec
 
 from haptic_arcade.games.game import Level, Move
 from haptic_arcade.games.shuffleboard.planner import Problem, Shot
-from haptic_arcade.games.shuffleboard.table import HALF_LENGTH_M, PEN_END_M
-from haptic_arcade.games.shuffleboard.throwing import HOME_Y, SIDEWAYS_SHARE, Throw
+from haptic_arcade.games.shuffleboard.table import PEN_END_M
+from haptic_arcade.games.shuffleboard.throwing import FLICK_SLIDE_M, HOME_Y, SIDEWAYS_SHARE, Throw
 from haptic_arcade.physics import Vec3
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ class Skill(NamedTuple):
 
 
 SKILLS: dict[Level, Skill] = {
-    "easy": Skill(0.11, 0.07, 2),
-    "medium": Skill(0.055, 0.032, 6),
-    "hard": Skill(0.024, 0.014, 12),
+    "easy": Skill(0.14, 0.09, 2),
+    "medium": Skill(0.06, 0.036, 6),
+    "hard": Skill(0.02, 0.011, 12),
 }
 
 
@@ -80,8 +80,8 @@ class ShuffleBot:
             start = (shot.x * (len(throw.reach.axes) > 1), HOME_Y, 0.0)
             yield from self._line_up(throw, start, shot.x)
             slide_m = (shot.stop_y - PEN_END_M) * (1 + chance.gauss(0, skill.slide_error))
-            drift = chance.gauss(0, skill.aim_error_m) / (HALF_LENGTH_M - PEN_END_M)
-            yield from self._swing(throw, start, PEN_END_M + max(slide_m, 1.0), drift)
+            drift = chance.gauss(0, skill.aim_error_m) / FLICK_SLIDE_M
+            yield from self._swing(throw, start, max(slide_m, 1.0), drift)
 
     def _line_up(self, throw: Throw, start: Vec3, x: float) -> Iterator[Move | None]:
         yield Move(start, LINE_UP_M_S)
@@ -95,14 +95,10 @@ class ShuffleBot:
         yield from self._wait(STEADY_S)
 
     def _swing(
-        self, throw: Throw, start: Vec3, stop_y: float, drift: float
+        self, throw: Throw, start: Vec3, slide_m: float, drift: float
     ) -> Iterator[Move | None]:
         x, y, _ = start
-        # How far the swing itself carries the puck depends on its speed, so go round twice.
-        flicks = 1.0
-        for _ in range(2):
-            carried_m = flicks * throw.swing.flick_m_s * (GATHER_S / 2 + HOLD_S)
-            flicks = throw.flicks_for(stop_y - min(y + carried_m, PEN_END_M))
+        flicks = throw.flicks_for(slide_m)
         top_m_s = flicks * throw.swing.flick_m_s / self._overshoot
         for tick in range(1, round((GATHER_S + HOLD_S) / self._tick_s) + 1):
             share = min(tick * self._tick_s / GATHER_S, 1.0)
@@ -112,6 +108,6 @@ class ShuffleBot:
         yield Move((x, y, 0.0), math.inf)
         yield None
         if throw.flicks is not None:
-            self._overshoot *= (throw.flicks / flicks) ** 0.7
+            self._overshoot *= throw.flicks / flicks
         yield from self._wait(STEADY_S)
         yield Move(throw.reach.home, LINE_UP_M_S)

@@ -80,13 +80,13 @@ class Shuffleboard(Game[ShuffleSettings]):
             hand, reach = self.world.add_hand(), pen_reach(min(axes, 2))
             hand.place(*reach.home)
             self.hands.append((hand, reach))
-        self._aids = Aids(self.world)
+        self.aids = Aids(self.world)
         self._buttons_down = [False, False]
         self._notice_until_s = math.inf
         self._reset()
 
     def scene(self) -> Scene:
-        return shuffleboard_scene(self.table, self.markings, self._aids)
+        return shuffleboard_scene(self.table, self.markings, self.aids)
 
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
         return ShuffleBot(self, player, level, chance)
@@ -97,21 +97,22 @@ class Shuffleboard(Game[ShuffleSettings]):
 
     def on_tick(self) -> None:
         next(self._script, None)
-        self._aids.move_camera()
+        self.aids.move_camera()
         if self.world.time_s >= self._notice_until_s:
             self._notice_until_s, self.readouts["notice"] = math.inf, ""
 
     def on_contact(self, contact: Contact) -> None:
         table = self.table
-        if puck := table.fallen_at(contact):
+        if contact.began and self.throw.flicks is not None and contact.other(self.throw.puck):
             self.throw.settle()
+        if puck := table.fallen_at(contact):
             table.tip(puck, contact.normal)
             self.emit("fall", owner(puck.index), puck.position)
-        elif contact.began and contact.second in table.pucks:
-            self.throw.settle()
-            if (speed_m_s := contact.speed_m_s / table.pace) > SOFTEST_KNOCK_M_S:
-                strength = math.sqrt(speed_m_s / HARDEST_KNOCK_M_S)
-                self.emit("knock", self.player, contact.position, strength)
+            return
+        speed_m_s = contact.speed_m_s / table.pace
+        if contact.began and contact.second in table.pucks and speed_m_s > SOFTEST_KNOCK_M_S:
+            strength = math.sqrt(speed_m_s / HARDEST_KNOCK_M_S)
+            self.emit("knock", self.player, contact.position, strength)
 
     def on_action(self, player: int, name: str, pressed: bool) -> None:
         if name == "grip":
@@ -142,8 +143,14 @@ class Shuffleboard(Game[ShuffleSettings]):
         if down and not throw.gripped:
             throw.grip(feel_of(self.settings))
             self.emit("grip", self.player, throw.puck.position)
-        elif throw.gripped and not down and throw.release(self.world.time_s):
-            self.emit("throw", self.player, throw.puck.position)
+        elif throw.gripped and not down:
+            throw.release(self.world.time_s)
+            self._launch()
+
+    def _launch(self) -> bool:
+        if self.throw.flicks is None and self.throw.launch(self.world.time_s):
+            self.emit("throw", self.player, self.throw.puck.position)
+        return self.throw.flicks is not None
 
     def _reset(self) -> None:
         self.scores[:] = 0, 0
@@ -178,7 +185,7 @@ class Shuffleboard(Game[ShuffleSettings]):
             yield from self._slide()
 
     def _aim(self) -> Script:
-        player, aids = self.player, self._aids
+        player, aids = self.player, self.aids
         self._hurried = False
         self.table.set_pace(1.0)
         puck, gain = self._waiting[player].pop(), self.settings.throw_gain
@@ -187,15 +194,16 @@ class Shuffleboard(Game[ShuffleSettings]):
         self._show_score()
         self.emit("turn", player, puck.position)
         self.readouts["power"] = ""
+        throw.follow_hand(self.world.time_s)
         self._work_grip()
         aids.watched_y = -HALF_LENGTH_M
-        while throw.flicks is None:
+        while not self._launch():
             slide_m = 0.0
             if throw.gripped:
                 slide_m = throw.slide_of(throw.swing.flick(self.world.time_s, FORWARD)[1])
             else:
                 throw.follow_hand(self.world.time_s)
-            aids.show_aim(puck.position, slide_m)
+            aids.show_aim(puck.position[0], slide_m)
             yield
         aids.hide_aim()
         self._show_power()
@@ -203,12 +211,12 @@ class Shuffleboard(Game[ShuffleSettings]):
 
     def _slide(self) -> Script:
         table = self.table
+        table.park_idle()
         while sliding := table.sliding:
             if self.throw.follow_through(self.world.time_s):
                 self._show_power()
-            self._aids.watched_y = max(
-                self._aids.watched_y, *(each.position[1] for each in sliding)
-            )
+            for puck in sliding:
+                self.aids.watched_y = max(self.aids.watched_y, puck.position[1])
             yield
         fouls = [puck for puck in table.in_play if self.markings.is_foul(puck.position[1])]
         for puck in fouls:
@@ -223,7 +231,7 @@ class Shuffleboard(Game[ShuffleSettings]):
         self._hurried, scorer = False, None
         for number, worth in self.markings.points(self.table.places):
             at, scorer = self.table.pucks[number].position, owner(number)
-            self._aids.watched_y = at[1]
+            self.aids.watched_y = at[1]
             yield from self._pause(COUNT_S)
             self.scores[scorer] += worth
             is_hanger = worth == HANGER_POINTS

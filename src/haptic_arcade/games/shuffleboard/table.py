@@ -13,7 +13,7 @@ GUTTER_WIDTH_M = 0.11
 GUTTER_DEPTH_M = 0.065
 GUTTER_FRICTION = 0.7
 # A puck that tips over an edge leaves it at least this fast, which takes it clear.
-TIPPING_M_S = 0.4
+TIPPING_M_S = 0.55
 
 PUCK = Material(restitution=0.85, friction=0.0, ring_hz=300, ring_n_s_m=0.6)
 CARPET = Material(restitution=0.0, friction=0.0)
@@ -98,6 +98,13 @@ class Table:
     def take_off(self, puck: Body) -> None:
         self.in_play.remove(puck)
         puck.enabled = False
+
+    def park_idle(self) -> None:
+        """Take what is not in play, and lies still, out of the search for contacts."""
+        for puck in self.pucks:
+            if puck not in self.in_play and math.hypot(*puck.velocity) < 1e-6:
+                puck.layers = 0
+                puck.confine(moves="")
 
     def set_pace(self, pace: float) -> None:
         """Speeds times k and friction times k² give the same paths in a kth of the time."""

@@ -21,8 +21,9 @@ from haptic_arcade.physics import EARTH_M_S2, Body, Feel, Hand
 FORWARD = (0.0, 1.0, 0.0)
 HOME_Y = -HALF_LENGTH_M + 0.1
 HALF_LANES_M = HALF_WIDTH_M - PUCK_RADIUS_M
-# A comfortable flick slides a puck this far, which from the middle of the pen is to the far end.
-FLICK_SLIDE_M = 4.75
+# A comfortable flick slides a puck from the front of the pen to the far edge. Measuring from that
+# line, and not from where the puck was let go, makes the moment of release not matter.
+FLICK_SLIDE_M = HALF_LENGTH_M - PEN_END_M
 # A gentler release only puts the puck down.
 GENTLEST_FLICKS, HARDEST_FLICKS = 0.3, 2.0
 # Sideways motion counts for less, or no hand could keep a puck on so narrow a table.
@@ -31,7 +32,7 @@ GRIP_EASE_S = 0.12
 # Below the speed at which friction turns from viscous to Coulomb, it has this slope. A steeper one
 # buzzes on a light handle.
 VISCOUS_N_S_M = 4.0
-SAND_N, SAND_PITCH_M = 0.16, 0.009
+SAND_N, SAND_PITCH_M = 0.24, 0.009
 # For a player with one axis, the puck drifts across the table and back in this time.
 DRIFT_S = 7.0
 
@@ -65,13 +66,12 @@ class Throw:
         """How hard it was thrown, once it has been."""
         self._table, self._gain = table, gain
         self._released_s = self._settled_s = -math.inf
-        self._released_at = (0.0, 0.0, 0.0)
         table.put(puck, (0, HOME_Y), PEN_LAYER)
 
     @property
     def power(self) -> float:
         """The slide that it was thrown for, as a share of the way to the far edge."""
-        return self.slide_of(self.flicks or 0.0) / (HALF_LENGTH_M - self._released_at[1])
+        return self.slide_of(self.flicks or 0.0) / FLICK_SLIDE_M
 
     def slide_of(self, flicks: float) -> float:
         return FLICK_SLIDE_M * min(max(flicks * self._gain, 0.0), HARDEST_FLICKS) ** 2
@@ -103,13 +103,16 @@ class Throw:
         self.hand.hold(None)
         self.puck.confine(moves="xy")
 
-    def release(self, now_s: float) -> bool:
-        """Let go, and say whether that was a throw."""
+    def release(self, now_s: float) -> None:
         self.let_go()
-        if self.swing.flick(now_s, FORWARD)[1] * self._gain < GENTLEST_FLICKS:
+        self._released_s, self._settled_s = now_s, now_s + self.swing.settling_s
+
+    def launch(self, now_s: float) -> bool:
+        """Send it off if its release has turned out to be a throw, and say whether it has."""
+        if self.gripped or now_s > self._settled_s:
             return False
-        self._released_s, self._released_at = now_s, self.puck.position
-        self._settled_s = now_s + self.swing.settling_s
+        if self.swing.flick(self._released_s, FORWARD)[1] * self._gain < GENTLEST_FLICKS:
+            return False
         self._table.enter(self.puck, PLAY_LAYER)
         self._send()
         return True
@@ -126,7 +129,7 @@ class Throw:
 
     def _send(self) -> None:
         across, self.flicks, _ = self.swing.flick(self._released_s, FORWARD)
-        left_m = self.slide_of(self.flicks) - math.dist(self.puck.position, self._released_at)
+        left_m = PEN_END_M + self.slide_of(self.flicks) - self.puck.position[1]
         speed_m_s = speed_to_slide(left_m, self._table.friction)
         angle_rad = math.atan2(SIDEWAYS_SHARE * across, self.flicks)
         self.puck.velocity = (speed_m_s * math.sin(angle_rad), speed_m_s * math.cos(angle_rad))
