@@ -1,6 +1,7 @@
 """Tilt that does not drift, from a gyro and an accelerometer."""
 
 import math
+import struct
 
 import numpy as np
 from vqf import VQF
@@ -18,6 +19,8 @@ LARGEST_BIAS_RAD_S = math.radians(10)
 # A larger lean at rest is the player's and not the sensor's, and stays a lean.
 LARGEST_ROLL_OFFSET_RAD = math.radians(5)
 
+_write_six = struct.Struct("6d").pack_into
+
 
 class TiltFusion:
     """The first still second gives the gyro's bias and the level pose. VQF does the rest."""
@@ -26,8 +29,9 @@ class TiltFusion:
         self.calibrated = False
         self._period_s = period_s
         self._filter = VQF(period_s)
-        self._turn, self._pull = np.zeros(3), np.zeros(3)
-        self._bias_rad_s = np.zeros(3)
+        self._reading = np.zeros(6)
+        self._turn, self._pull = self._reading[:3], self._reading[3:]
+        self._bias_rad_s = [0.0, 0.0, 0.0]
         self._level_rad = (0.0, 0.0)
         self._rest = np.zeros(6)
         self._rest_count = 0
@@ -37,8 +41,8 @@ class TiltFusion:
         """Take one period's reading. Give how far the right edge dips, then the far edge."""
         if not self.calibrated and self._waited_s < REST_WITHIN_S:
             self._seek_rest(motion)
-        self._turn[:], self._pull[:] = motion
-        self._turn -= self._bias_rad_s
+        (x, y, z), bias = motion.turn_rad_s, self._bias_rad_s
+        _write_six(self._reading.data, 0, x - bias[0], y - bias[1], z - bias[2], *motion.pull_m_s2)
         self._filter.update(self._turn, self._pull)
         w, x, y, z = self._filter.getQuat6D().tolist()
         roll, pitch = _dips(2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y))
@@ -58,7 +62,7 @@ class TiltFusion:
         self._rest += change / self._rest_count
         if self._rest_count * self._period_s >= REST_S:
             self.calibrated = True
-            self._bias_rad_s = self._rest[:3]
+            self._bias_rad_s = self._rest[:3].tolist()
             roll, pitch = _dips(*self._rest[3:].tolist())
             limit = LARGEST_ROLL_OFFSET_RAD
             self._level_rad = (min(max(roll, -limit), limit), pitch)

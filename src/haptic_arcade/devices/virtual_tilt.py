@@ -1,7 +1,8 @@
 """A simulated tilt board: an MPU-6050, two vibration motors and a solenoid."""
 
 import math
-import random
+
+import numpy as np
 
 from haptic_arcade.devices.fusion import REST_S, TiltFusion
 from haptic_arcade.devices.motion import Motion
@@ -22,24 +23,32 @@ WARMING_S = 200.0
 PULL_BIAS_M_S2 = (0.15, -0.1, 0.2)
 
 
+# Each of the six channels: the gyro's three, then the accelerometer's.
+_COLD = np.array((*COLD_BIAS_RAD_S, *PULL_BIAS_M_S2))
+_WARMING = np.array((*WARMING_RAD_S, 0, 0, 0))
+_NOISES = np.repeat((TURN_NOISE_RAD_S, PULL_NOISE_M_S2), 3)
+_ERRORS_AT_ONCE = 64
+
+
 class SimulatedImu:
     def __init__(self, seed: int = 0) -> None:
-        self._noise = random.Random(seed).gauss
+        self._chance = np.random.default_rng(seed)
+        self._errors: list[list[float]] = []
 
     def measure(self, true: Motion, time_s: float) -> Motion:
-        warmth = 1 - math.exp(-time_s / WARMING_S)
-        turns = zip(true.turn_rad_s, COLD_BIAS_RAD_S, WARMING_RAD_S, strict=True)
-        pulls = zip(true.pull_m_s2, PULL_BIAS_M_S2, strict=True)
-        turn = [value + cold + warmth * warm for value, cold, warm in turns]
-        pull = [value + bias for value, bias in pulls]
+        if not self._errors:
+            bias = _COLD + _WARMING * (1 - math.exp(-time_s / WARMING_S))
+            self._errors = self._chance.normal(bias, _NOISES, (_ERRORS_AT_ONCE, 6)).tolist()
+        errors = self._errors.pop()
         return Motion(
-            self._digitised(turn, TURN_NOISE_RAD_S, TURN_STEP_RAD_S),
-            self._digitised(pull, PULL_NOISE_M_S2, PULL_STEP_M_S2),
+            _digitised(true.turn_rad_s, errors[:3], TURN_STEP_RAD_S),
+            _digitised(true.pull_m_s2, errors[3:], PULL_STEP_M_S2),
         )
 
-    def _digitised(self, values: list[float], noise: float, step: float) -> Vec3:
-        x, y, z = [round(self._noise(value, noise) / step) * step for value in values]
-        return x, y, z
+
+def _digitised(true: Vec3, errors: list[float], step: float) -> Vec3:
+    x, y, z = true[0] + errors[0], true[1] + errors[1], true[2] + errors[2]
+    return x - math.remainder(x, step), y - math.remainder(y, step), z - math.remainder(z, step)
 
 
 class VirtualTiltBoard(VirtualHandle):

@@ -125,7 +125,8 @@ def _vertex_format() -> panda.GeomVertexFormat:
     return panda.GeomVertexFormat.register_format(columns)
 
 
-def node_of(mesh: Mesh) -> panda.NodePath[panda.GeomNode]:
+def node_of(mesh: Mesh, *, fixed: bool = False) -> panda.NodePath[panda.GeomNode]:
+    """A fixed mesh is never replaced, so it can be skipped while it is out of view."""
     vertices = panda.GeomVertexData("mesh", _vertex_format(), panda.GeomEnums.UH_dynamic)
     vertices.modify_array_handle(0).set_data(mesh.tobytes())
     triangles = panda.GeomTriangles(panda.GeomEnums.UH_static)
@@ -136,9 +137,9 @@ def node_of(mesh: Mesh) -> panda.NodePath[panda.GeomNode]:
     geom.add_primitive(triangles)
     node = panda.GeomNode("mesh")
     node.add_geom(geom)
-    # Scenes are small, so nothing is culled, and a changed mesh needs no new bounds.
-    node.set_bounds(panda.OmniBoundingVolume())
-    node.set_final(True)
+    if not fixed:
+        node.set_bounds(panda.OmniBoundingVolume())
+        node.set_final(True)
     return panda.NodePath(node)
 
 

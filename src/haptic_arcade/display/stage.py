@@ -160,7 +160,7 @@ class Stage:
             batches[prop.body, finish, prop.casts_shadow].append(meshes.mesh_of(prop, prop.shape))
         for (body, finish, casts_shadow), parts in batches.items():
             holder = self._parent(body).attach_new_node("props")
-            meshes.node_of(np.concatenate(parts)).reparent_to(holder)
+            meshes.node_of(np.concatenate(parts), fixed=True).reparent_to(holder)
             if finish == "neon":
                 _as_light(holder, "neon")
             elif finish == "wood":

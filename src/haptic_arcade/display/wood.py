@@ -29,5 +29,5 @@ def wood_grain() -> panda.Texture:
     texture = panda.Texture("wood")
     texture.setup_2d_texture(PIXELS, PIXELS, texture.T_unsigned_byte, texture.F_red)
     texture.set_ram_image((255 * np.hstack(planks)).astype(np.uint8).tobytes())
-    texture.set_minfilter(panda.SamplerState.FT_linear_mipmap_linear)
+    texture.set_minfilter(panda.SamplerState.FT_linear_mipmap_nearest)
     return texture

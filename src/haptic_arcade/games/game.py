@@ -1,5 +1,6 @@
 """What a game provides, and what it is given. Players are counted from 0."""
 
+import functools
 import math
 import operator
 import random
@@ -11,8 +12,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVa
 from msgspec import Struct
 
 from haptic_arcade.games.scene import Scene
-from haptic_arcade.games.swing import Swing
-from haptic_arcade.physics import Contact, Hand, Vec3, World
+from haptic_arcade.physics import Contact, Hand, Swing, Vec3, World
 from haptic_arcade.tracks import STILL, Cue, Levels
 
 Level = Literal["easy", "medium", "hard"]
@@ -142,7 +142,6 @@ class Game(ABC, Generic[Settings]):
         self.world = World()
         self.hands: list[tuple[Hand, Reach]] = []
         self.scores = [0] * self.players
-        self.swings = [Swing() for _ in range(self.players)]
         self.hums: list[Levels] = [STILL] * self.players
         """For each player, motor levels that last until they are changed."""
         self.thoughts: list[Thought] = []
@@ -165,6 +164,11 @@ class Game(ABC, Generic[Settings]):
 
     @abstractmethod
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot: ...
+
+    @functools.cached_property
+    def swings(self) -> list[Swing]:
+        """For each player whose reach throws."""
+        return [Swing() for _ in range(self.players)]
 
     @property
     def endless(self) -> bool:

@@ -4,6 +4,7 @@ from haptic_arcade.physics.body import Body
 from haptic_arcade.physics.hand import Feel, Hand
 from haptic_arcade.physics.materials import ALUMINIUM, PLASTIC, RUBBER, WOOD, Material
 from haptic_arcade.physics.state import EARTH_M_S2, STEP_HZ, STEP_S, Vec3
+from haptic_arcade.physics.swing import Swing
 from haptic_arcade.physics.world import Contact, World
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Feel",
     "Hand",
     "Material",
+    "Swing",
     "Vec3",
     "World",
 ]

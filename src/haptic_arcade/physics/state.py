@@ -16,6 +16,8 @@ MAX_HANDS = 4
 MAX_PAIRS = MAX_BODIES * (MAX_BODIES - 1) // 2
 MAX_CONTACTS = 4096
 MAX_REPORTS = 1024
+# Over half a second of the quickest pointer.
+SWING_SLOTS = 160
 # Bounds one step's travel, which is what lets contacts be found before they happen.
 MAX_SPEED_M_S = 60.0
 
@@ -160,3 +162,19 @@ class WorldState(Layout):
     touching: Annotated[list[int], Length(MAX_BODIES * MAX_BODIES, ctypes.c_uint8)]
     contacts: Annotated[list[ContactState], Length(MAX_CONTACTS)]
     reports: Annotated[list[ReportState], Length(MAX_REPORTS)]
+
+
+class Stretch(Layout):
+    """Of a swing, between two samples."""
+
+    velocity: Vector
+    middle_s: float
+    blur_s: float
+    weight: float
+
+
+class SwingState(Layout):
+    last: Vector
+    last_s: float
+    count: int
+    stretches: Annotated[list[Stretch], Length(SWING_SLOTS)]

@@ -9,8 +9,7 @@ from typing import Protocol
 from haptic_arcade.devices.motion import Motion, MotionSensors
 from haptic_arcade.devices.virtual import VirtualHandle
 from haptic_arcade.games.game import Bot, Move, Reach
-from haptic_arcade.games.swing import Swing
-from haptic_arcade.physics import Hand, Vec3
+from haptic_arcade.physics import Hand, Swing, Vec3
 from haptic_arcade.physics.kernel.vectors import ZERO, along, dot
 from haptic_arcade.servo.mapping import OVERTRAVEL, Mapping
 from haptic_arcade.servo.records import FRAME_HZ
@@ -186,18 +185,19 @@ class TiltingStickLead(StickLead):
 class PointerLead:
     """Replays the pointer's motion at the pace that it was made, whatever the frame rate."""
 
-    def __init__(self, reach: Reach, led: Led, swing: Swing) -> None:
+    def __init__(self, reach: Reach, led: Led, swing: Swing | None) -> None:
         self._reach, self._led, self._swing = reach, led, swing
         self._last_s = -math.inf
         self._last: Vec3 | None = None
         self._gap_s = 1 / 60
-        swing.flick_m_s = POINTER_FLICK_PER_S * (reach.window_m or 1.0)
-        swing.blur_s, swing.follow_through_s = POINTER_BLUR_S, POINTER_FOLLOW_THROUGH_S
+        if swing is not None:
+            swing.flick_m_s = POINTER_FLICK_PER_S * (reach.window_m or 1.0)
+            swing.blur_s, swing.follow_through_s = POINTER_BLUR_S, POINTER_FOLLOW_THROUGH_S
 
     def point(self, at: Vec3, time_s: float, age_s: float = 0.0) -> None:
         """It was there at `time_s` in the match, which is `age_s` ago."""
         reach = self._reach
-        if reach.throws:
+        if self._swing is not None:
             self._swing.note(time_s, at)
         gap_s, self._last_s = time_s - self._last_s, time_s
         if 0 < gap_s < LONGEST_POINTER_GAP_S:  # a longer one is a stall

@@ -90,7 +90,8 @@ class Match:
         self._last_step = (
             _NEVER if request.seconds is None else math.ceil(request.seconds * STEP_HZ - 1e-6)
         )
-        self._next_tick = self._tick_steps
+        # Rules that run as often as frames go 1 ms ahead of them, so that no tick has to do both.
+        self._next_tick = self._tick_steps - (STEP_HZ // 1000) * (game.tick_hz == FRAME_HZ)
         self._next_frame = _NEVER
         if output is not None:
             scene = game.scene()

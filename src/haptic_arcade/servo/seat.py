@@ -49,8 +49,9 @@ class Seat:
         self.keys = (0.0, 0.0, False)
         self._strength = 1.0
         self._game, self._player, self._hand = game, player, hand
-        self._swing = swing = game.swings[player]
-        swing.flick_m_s = abilities_of(spec).flick_m_s * self.mapping.scale
+        swing = game.swings[player] if reach.throws else None
+        if swing is not None:
+            swing.flick_m_s = abilities_of(spec).flick_m_s * self.mapping.scale
 
         led: Led = hand
         self.handle: Handle | None = None
@@ -68,7 +69,7 @@ class Seat:
             self.stick = TiltingStickLead(reach, led, hand, pad.motion if pad else None)
             if pad is not None:
                 pad.sense_motion(True)
-        elif reach.throws:
+        elif swing is not None:
             self.stick = ThrowingStickLead(reach, led, hand, swing)
         else:
             self.stick = StickLead(reach, led, hand)
@@ -102,7 +103,7 @@ class Seat:
             self.stick.face(right, up)
 
     def note_swing(self, time_s: float) -> None:
-        self._swing.note(time_s, self._hand.position)
+        self._game.swings[self._player].note(time_s, self._hand.position)
 
     def frame(self, time_s: float) -> SeatFrame:
         """The slow work of a seat: steer by the stick, and mix and send the motor levels."""

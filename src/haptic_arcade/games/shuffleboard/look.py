@@ -47,8 +47,8 @@ _RAIL_M = 0.06
 _RAIL_TOP_M = 0.022
 _LIFT_M = 0.0006
 
-_BASE = Lathe(((0.9, 0.0), (1.0, 0.12), (1.0, 0.42), (0.93, 0.58), (0.8, 0.64), (0.7, 0.64)))
-_CAP = Lathe(((0.76, 0.62), (0.74, 0.76), (0.6, 0.85), (0.3, 0.87), (0.0, 0.84)))
+_BASE = Lathe(((1.0, 0.0), (1.0, 0.4), (0.91, 0.6), (0.74, 0.64)))
+_CAP = Lathe(((0.76, 0.62), (0.66, 0.83), (0.0, 0.87)))
 
 _REACTIONS = {
     "turn": Reaction((Tone(660, 0.12, level=0.15),)),
@@ -101,33 +101,41 @@ def _cabinet() -> Iterator[Prop]:
     half_x, half_y = HALF_WIDTH_M + GUTTER_WIDTH_M, HALF_LENGTH_M + GUTTER_WIDTH_M
     top = Box((2 * HALF_WIDTH_M, 2 * HALF_LENGTH_M, GUTTER_DEPTH_M))
     yield Prop(top, _MAPLE, (0, 0, -GUTTER_DEPTH_M / 2), casts_shadow=True, wooden=True)
-    yield Prop(Box((2 * half_x, 2 * half_y, 0.01)), _CARPET, (0, 0, -GUTTER_DEPTH_M - 0.005))
     height_m = 0.2
     z = _RAIL_TOP_M - height_m / 2
+    floor_z = -GUTTER_DEPTH_M - 0.001
     for side in (-1, 1):
+        # In strips, since in software even what the table hides would cost time to draw.
+        strip, x = Box((GUTTER_WIDTH_M, 2 * half_y, 0.002)), side * (half_x - GUTTER_WIDTH_M / 2)
+        yield Prop(strip, _CARPET, (x, 0, floor_z))
+        strip, y = (
+            Box((2 * HALF_WIDTH_M, GUTTER_WIDTH_M, 0.002)),
+            side * (half_y - GUTTER_WIDTH_M / 2),
+        )
+        yield Prop(strip, _CARPET, (0, y, floor_z))
         rail = Box((_RAIL_M, 2 * (half_y + _RAIL_M), height_m))
         at = (side * (half_x + _RAIL_M / 2), 0.0, z)
         yield Prop(rail, _WALNUT, at, casts_shadow=True, wooden=True)
         rail, at = Box((_RAIL_M, 2 * half_x, height_m)), (0.0, side * (half_y + _RAIL_M / 2), z)
         yield Prop(rail, _WALNUT, at, 90, casts_shadow=True, wooden=True)
     x, y = half_x + _RAIL_M + 0.012, half_y + _RAIL_M + 0.012
-    glow = Neon(((-x, -y), (x, -y), (x, y), (-x, y), (-x, -y)), 0.004, 0.05)
+    glow = Neon(((-x, -y), (x, -y), (x, y), (-x, y), (-x, -y)), 0.004, 0.035)
     yield Prop(glow, _LAMPLIGHT, (0, 0, 0.0))
 
 
 def _room() -> Iterator[Prop]:
     """Lamplight on a dark floor, which also shows how fast the camera is moving."""
     for step in range(-6, 15):
-        line = Neon(((-4.0, 0.6 * step), (4.0, 0.6 * step)), 0.004, 0.02)
+        line = Neon(((-4.0, 0.6 * step), (4.0, 0.6 * step)), 0.004, 0.008)
         yield Prop(line, _FLOOR, (0, 0, _FLOOR_M))
     for step in range(1, 7):
         for x in (-0.6 * step, 0.6 * step):
-            yield Prop(Neon(((x, -3.6), (x, 8.4)), 0.004, 0.02), _FLOOR, (0, 0, _FLOOR_M))
-    stud = Lathe(((0.007, 0.0), (0.005, 0.002), (0.0, 0.003)))
+            yield Prop(Neon(((x, -3.6), (x, 8.4)), 0.004, 0.008), _FLOOR, (0, 0, _FLOOR_M))
+    stud = Box((0.011, 0.011, 0.002))
     for step in range(-8, 9):
         for side in (-1, 1):
             at = (side * (HALF_WIDTH_M + GUTTER_WIDTH_M + _RAIL_M / 2), 0.3 * step, _RAIL_TOP_M)
-            yield Prop(stud, (1.0, 0.85, 0.55), at, glow=0.8)
+            yield Prop(stud, (1.0, 0.85, 0.55), at, 45, glow=0.8)
 
 
 def _paint(markings: Markings) -> Iterator[Prop]:

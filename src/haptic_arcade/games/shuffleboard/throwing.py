@@ -15,8 +15,7 @@ from haptic_arcade.games.shuffleboard.table import (
     Table,
     speed_to_slide,
 )
-from haptic_arcade.games.swing import Swing
-from haptic_arcade.physics import EARTH_M_S2, Body, Feel, Hand
+from haptic_arcade.physics import EARTH_M_S2, Body, Feel, Hand, Swing
 
 FORWARD = (0.0, 1.0, 0.0)
 HOME_Y = -HALF_LENGTH_M + 0.1
