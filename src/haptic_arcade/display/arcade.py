@@ -9,15 +9,14 @@ from msgspec import structs
 
 from haptic_arcade.display import pages
 from haptic_arcade.display.best_times import BestTimes
-from haptic_arcade.display.keymap import is_bindable
 from haptic_arcade.display.live_match import LiveMatch
-from haptic_arcade.display.menu import KEY_MOVES, PAD_MOVES, WIDTH, Menu
+from haptic_arcade.display.menu import WIDTH, Menu
 from haptic_arcade.display.notices import draw_advice, draw_loading
 from haptic_arcade.display.preferences import Preferences, save_preferences
+from haptic_arcade.display.router import Router
 from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.sound import SoundMixer
 from haptic_arcade.display.speaker import speakers
-from haptic_arcade.display.window import Key
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import BUILT_IN
 from haptic_arcade.games.game import Event
@@ -26,8 +25,6 @@ from haptic_arcade.servo.messages import Report, Start
 from haptic_arcade.servo.records import Frame, Header, Result
 from haptic_arcade.servo.seat_spec import SeatSpec, parse_seat
 from haptic_arcade.servo.session import Session
-
-_PAD_COMMANDS = {"start": "pause", "back": "help", "y": "view", "x": "scope"}
 
 
 def fresh_seed() -> int:
@@ -54,12 +51,11 @@ class Arcade:
         self._screen, self._session, self._once = screen, session, once
         self._sound = SoundMixer()
         self._request = self._first = first
-        self._awaited = self._in_play = self._quitting = self._focused = False
+        self._begun: Start | None = None
+        self._awaited = self._in_play = self._quitting = False
         self._compiled_share: float | None = None
-        self._key_taker: Callable[[str], None] | None = None
-        self._pointer = screen.window.pointer
+        self._router = Router(screen, self)
         self._looked: object = None
-        self._drew_menu = False
         session.listeners += [self._hear, self.best_times]
         self._apply_preferences()
         if first is None:
@@ -84,7 +80,7 @@ class Arcade:
         with self._screen.frame() as elapsed_s:
             for report in self._session.waiting_reports():
                 self._take(report)
-            self._read_window()
+            self._router.read_window()
             self._draw(elapsed_s)
         return self._screen.window.is_open and not self._quitting
 
@@ -119,14 +115,13 @@ class Arcade:
     def try_pad(self, number: int, motor: int | None = None) -> None:
         self._session.send(messages.TryPad(number, motor))
 
+    def await_key(self, take: Callable[[str], None]) -> None:
+        self._router.await_key(take)
+
     def show_off(self, game: str) -> None:
         """Have bots play a game silently behind the menu, unless they already are."""
         if not (self._request and self._showing_off and self._request.game == game):
             self._show_off(game)
-
-    def await_key(self, take: Callable[[str], None]) -> None:
-        self._key_taker = take
-        self.menu.notice = "Press the new key, or Esc to keep the old one."
 
     @property
     def _showing_off(self) -> bool:
@@ -158,10 +153,12 @@ class Arcade:
             case messages.Found(pads):
                 self.pads, self._compiled_share = pads, None
             case messages.PadPressed(button):
-                self._press_pad(button.removeprefix("stick_"))
+                self._router.press_pad(button.removeprefix("stick_"))
             case messages.Failed():
                 self._fail(report)
-            case Header() if self._request and report.seed == self._request.seed:
+            case messages.Begun(request):
+                self._begun = request
+            case Header() if self._begun == self._request:
                 viewport, keys = self._screen.viewport, self.preferences.keys
                 self.match = LiveMatch(viewport, report, keys, self._session.send)
                 self._awaited, self._in_play, self._looked = False, not self._showing_off, None
@@ -201,65 +198,7 @@ class Arcade:
             self.go_home()
         self.menu.notice = failure.reason
 
-    def _read_window(self) -> None:
-        window = self._screen.window
-        pointer = window.pointer
-        if pointer and pointer != self._pointer and self.menu.is_open and not self._key_taker:
-            self.menu.point(*self._screen.overlay.from_pixels(pointer), click=False)
-        self._pointer = pointer
-        for key in window.take_keys():
-            self._press_key(key)
-        live = None if self.menu.is_open else self.match
-        # On the frame that a menu closes, the pointer is still where the menu left it.
-        if live is not None and not self._drew_menu:
-            live.controls.poll(window)
-            if self._focused and not window.has_focus and live.controls.need_focus:
-                self._command(live, "pause")
-        self._focused = window.has_focus
-        window.capture_pointer(live is not None and bool(live.controls.mouse_players))
-
-    def _press_key(self, key: Key) -> None:
-        live, fresh = self.match, key.pressed and not key.repeat
-        if self._key_taker is not None:
-            if fresh and (key.name == "escape" or is_bindable(key.name)):
-                self._finish_binding(None if key.name == "escape" else key.name)
-        elif key.name == "f11" and fresh:
-            self._screen.window.toggle_fullscreen()
-        elif self.menu.is_open and key.pressed:
-            move = KEY_MOVES.get(key.name)
-            if key.name == "mouse1" and self._pointer:
-                self.menu.point(*self._screen.overlay.from_pixels(self._pointer), click=True)
-            elif move and (fresh or move not in ("choose", "back")):
-                self.menu.move(move)
-            elif fresh and live and live.held.held and key.name == live.controls.keymap["pause"]:
-                self.resume()
-        elif live is not None:
-            live.controls.press(key)
-            keymap = live.controls.keymap
-            commands = {keymap[name]: name for name in ("view", "scope", "help", "pause")}
-            commands |= {"escape": "pause", "f1": "help"}
-            if fresh and key.name in commands:
-                self._command(live, commands[key.name])
-
-    def _finish_binding(self, key: str | None) -> None:
-        take, self._key_taker, self.menu.notice = self._key_taker, None, ""
-        if take is not None and key is not None:
-            try:
-                take(key)
-            except ArcadeError as error:
-                self.menu.notice = str(error)
-            self.remember()
-
-    def _press_pad(self, button: str) -> None:
-        if self._key_taker is not None:
-            self._finish_binding(None)
-        elif self.menu.is_open:
-            if button in PAD_MOVES:
-                self.menu.move(PAD_MOVES[button])
-        elif self.match is not None and button in _PAD_COMMANDS:
-            self._command(self.match, _PAD_COMMANDS[button])
-
-    def _command(self, live: LiveMatch, command: str) -> None:
+    def command(self, live: LiveMatch, command: str) -> None:
         preferences = self.preferences
         if command == "view":
             preferences.view = live.view.camera_after(preferences.view).name
@@ -279,7 +218,7 @@ class Arcade:
             return
         view = live.view
         camera = view.cameras[0] if self._showing_off else view.camera_named(self.preferences.view)
-        self._drew_menu = in_menu = self.menu.is_open
+        self._router.drew_menu = in_menu = self.menu.is_open
         crowded = in_menu or self.preferences.scope
         view.stage.aim(camera, shift=in_menu * WIDTH / overlay.width / 2, crowded=crowded)
         if (camera, in_menu, crowded) != self._looked:

@@ -11,18 +11,11 @@ from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.errors import FaultError
 from haptic_arcade.games.game import AnyGame
 from haptic_arcade.physics import Vec3
-from haptic_arcade.servo.leads import (
-    BotLead,
-    Led,
-    LedArm,
-    PointerLead,
-    StickLead,
-    ThrowingStickLead,
-    TiltingStickLead,
-)
+from haptic_arcade.servo.leads import BotLead, Led, LedArm, PointerLead
 from haptic_arcade.servo.mapping import Mapping
 from haptic_arcade.servo.records import SeatFrame, SeatInfo
 from haptic_arcade.servo.seat_spec import SeatSpec
+from haptic_arcade.servo.sticks import StickLead, ThrowingStickLead, TiltingStickLead
 from haptic_arcade.tracks import Levels, Mixer, MotorFit, MotorRange
 
 if TYPE_CHECKING:

@@ -117,7 +117,7 @@ def _beam(board: Board, level: int, ghostly: bool) -> Iterator[Prop]:
         yield Prop(lip, _GREEN, (0, 0, _FRONT_M))
     number = Lettering(str(level + 1), 0.034, painted=True)
     at = (0.03 - HALF_BEAM_M, y + LEVEL_PITCH_M * 0.42, -0.027)
-    yield Prop(number, _dimmed(_VIOLET if ghostly else _AMBER, 0.55), at)
+    yield Prop(number, _dimmed(_VIOLET if ghostly else _AMBER, 0.8), at)
 
 
 def _marble(body: int) -> Iterator[Prop]:
@@ -144,7 +144,8 @@ def _controls(board: Board, pointer_to_level: int) -> Iterator[Prop]:
 def _ghost(at: Vec3, size_m: float, body: int) -> Iterator[Prop]:
     head = Neon.arc(size_m, 0, 180).path_m
     hem = [
-        (size_m * (n / 9 - 1), size_m * (0.14 * math.cos(math.pi * n / 3) - 1.3)) for n in range(19)
+        (size_m * (n / 15 - 1), size_m * (0.14 * math.cos(math.pi * n / 5) - 1.3))
+        for n in range(31)
     ]
     color = _dimmed(_VIOLET, 0.7)
     yield Prop(Neon((*head, *hem, head[0]), 0.04 * size_m, 0.2 * size_m), color, at, 12, body)

@@ -59,7 +59,7 @@ class GhostMaze(Game[MazeSettings]):
         self._senses = Senses()
         self._armed = [True, True]
         self._last_x = 0.0
-        self._rolling = False
+        self._started_s = math.inf
         self._hum_from_s = self._banner_until_s = 0.0
         self.marble.confine(moves="")
         self._show_level()
@@ -87,7 +87,7 @@ class GhostMaze(Game[MazeSettings]):
         board.tilt(slid * TILT_RAD)
         x, y, _ = self.marble.position
         self.hands[0][0].push((WEIGHT_N * x / HALF_RUN_M - LEVELLING_N * slid, 0.0))
-        if not self._rolling:
+        if now_s < self._started_s:
             self._count_down(COUNTDOWN_S - now_s)
             return
         if self.finished:
@@ -121,7 +121,7 @@ class GhostMaze(Game[MazeSettings]):
                 self.readouts.update(banner=count, advice="HOLD STILL AND LEVEL")
                 self.emit("count")
             return
-        self._rolling = self._senses.started = True
+        self._started_s, self._senses.started = self.world.time_s, True
         self.marble.confine(moves="xy", spins="z")
         self.marble.hidden = self.settings.is_ghostly(0)
         self.readouts["advice"] = ""
@@ -147,7 +147,7 @@ class GhostMaze(Game[MazeSettings]):
         self.marble.velocity = (speed_m_s, 0)
         self.marble.spin_rad_s = (0, 0, -speed_m_s / MARBLE_RADIUS_M)
         if self.level == self.settings.levels:
-            self.race_s = round(now_s - COUNTDOWN_S, 3)
+            self.race_s = round(now_s - self._started_s, 3)
             self.readouts.update(clock=f"{self.race_s:.2f}", level="")
             self._end("YOU MADE IT!", winner=0)
             self.emit("finish", 0, self.marble.position)
@@ -160,7 +160,7 @@ class GhostMaze(Game[MazeSettings]):
             self.emit("vanish", 0, self.marble.position)
 
     def _run_clock(self, now_s: float) -> None:
-        race_s = now_s - COUNTDOWN_S
+        race_s = now_s - self._started_s
         self.readouts["clock"] = f"{race_s:.1f}"
         if now_s >= self._banner_until_s:
             self._banner_until_s = math.inf

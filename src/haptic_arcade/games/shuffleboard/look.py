@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from haptic_arcade.games.scene import (
     FANFARE,
+    WHITE,
     Box,
     Camera,
     Color,
@@ -68,16 +69,16 @@ _REACTIONS = {
 }
 
 _LABELS = (
-    Label("score1", (-0.3, 0.8), 0.2, _SIDE_COLORS[0], "right"),
-    Label("score2", (0.3, 0.8), 0.2, _SIDE_COLORS[1], "left"),
-    Label("pucks1", (-0.45, 0.85), 0.15, _SIDE_COLORS[0], "right"),
-    Label("pucks2", (0.45, 0.85), 0.15, _SIDE_COLORS[1], "left"),
-    Label("hammer1", (-0.45, 0.8), 0.045, _TEXT, "right"),
-    Label("hammer2", (0.45, 0.8), 0.045, _TEXT, "left"),
-    Label("terms", (0.97, 0.9), 0.045, _TEXT, "right"),
-    Label("turn1", (-0.3, 0.71), 0.06, _SIDE_COLORS[0], "right"),
-    Label("turn2", (0.3, 0.71), 0.06, _SIDE_COLORS[1], "left"),
-    Label("power", (0.97, 0.8), 0.065, align="right"),
+    Label("score1", (-0.42, 0.83), 0.18, _SIDE_COLORS[0], "right"),
+    Label("score2", (0.42, 0.83), 0.18, _SIDE_COLORS[1], "left"),
+    Label("pucks1", (-0.55, 0.87), 0.13, _SIDE_COLORS[0], "right"),
+    Label("pucks2", (0.55, 0.87), 0.13, _SIDE_COLORS[1], "left"),
+    Label("hammer1", (-0.55, 0.83), 0.045, _TEXT, "right"),
+    Label("hammer2", (0.55, 0.83), 0.045, _TEXT, "left"),
+    Label("terms", (0.97, 0.92), 0.045, _TEXT, "right"),
+    Label("turn1", (-0.42, 0.755), 0.06, _SIDE_COLORS[0], "right"),
+    Label("turn2", (0.42, 0.755), 0.06, _SIDE_COLORS[1], "left"),
+    Label("power", (0.97, 0.83), 0.065, align="right"),
     Label("notice", (0.0, 0.42), 0.11),
     Label("banner", (0.0, 0.36), 0.22),
 )
@@ -169,7 +170,7 @@ def shuffleboard_scene(table: Table, markings: Markings, aids: Aids) -> Scene:
         props += [
             Prop(_BASE.scaled(PUCK_RADIUS_M), _STEEL, body=body, casts_shadow=True),
             Prop(_CAP.scaled(PUCK_RADIUS_M), color, body=body, glow=0.15, casts_shadow=True),
-            Prop(Lettering("", 0.06, readout=f"puck{body}"), color, (0, 0, 0.07), body=body),
+            Prop(Lettering("", 0.065, readout=f"puck{body}"), WHITE, (0, 0.055, 0.04), body=body),
         ]
     return Scene(
         tuple(props),
@@ -178,7 +179,7 @@ def shuffleboard_scene(table: Table, markings: Markings, aids: Aids) -> Scene:
         _REACTIONS,
         _SIDE_COLORS,
         background=(0.035, 0.022, 0.03),
-        toward_lamp=(-0.42, 0.3, 0.85),
+        toward_lamp=(-0.45, -0.1, 0.85),
         radius_m=HALF_LENGTH_M + 0.2,
         inset=_FAR_END,
     )

@@ -229,6 +229,7 @@ class Shuffleboard(Game[ShuffleSettings]):
     def _count(self) -> Generator[None, None, int | None]:
         """Score puck by puck, and return the side that scored last, if any did."""
         self._hurried, scorer = False, None
+        self.readouts["power"] = ""
         for number, worth in self.markings.points(self.table.places):
             at, scorer = self.table.pucks[number].position, owner(number)
             self.aids.watched_y = at[1]

@@ -84,7 +84,7 @@ class Table:
 
     def put(self, puck: Body, at: tuple[float, float], layer: int) -> None:
         """Stand a puck on the table, in play or in the pen."""
-        puck.position, puck.velocity = at, (0, 0)
+        puck.position, puck.velocity, puck.mass_kg = at, (0, 0), PUCK_KG
         puck.confine(moves="xy")
         puck.enabled = True
         self.enter(puck, layer)
@@ -100,11 +100,10 @@ class Table:
         puck.enabled = False
 
     def park_idle(self) -> None:
-        """Take what is not in play, and lies still, out of the search for contacts."""
+        """Fix in place what is not in play and lies still, which spares its contacts."""
         for puck in self.pucks:
             if puck not in self.in_play and math.hypot(*puck.velocity) < 1e-6:
-                puck.layers = 0
-                puck.confine(moves="")
+                puck.mass_kg, puck.velocity = math.inf, (0, 0)
 
     def set_pace(self, pace: float) -> None:
         """Speeds times k and friction times k² give the same paths in a kth of the time."""

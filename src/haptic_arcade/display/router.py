@@ -1,0 +1,93 @@
+"""Sends each key, click and pad button to the menu, the match or the program."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from haptic_arcade.display.keymap import is_bindable
+from haptic_arcade.display.live_match import LiveMatch
+from haptic_arcade.display.menu import KEY_MOVES, PAD_MOVES, Menu
+from haptic_arcade.display.screen import Screen
+from haptic_arcade.display.window import Key
+from haptic_arcade.errors import ArcadeError
+
+_PAD_COMMANDS = {"start": "pause", "back": "help", "y": "view", "x": "scope"}
+
+
+class Program(Protocol):
+    menu: Menu
+    match: LiveMatch | None
+
+    def command(self, live: LiveMatch, command: str) -> None: ...
+    def resume(self) -> None: ...
+    def remember(self) -> None: ...
+
+
+class Router:
+    def __init__(self, screen: Screen, program: Program) -> None:
+        self.drew_menu = False
+        self._screen, self._program, self._menu = screen, program, program.menu
+        self._key_taker: Callable[[str], None] | None = None
+        self._pointer = screen.window.pointer
+        self._focused = False
+
+    def await_key(self, take: Callable[[str], None]) -> None:
+        self._key_taker = take
+        self._menu.notice = "Press the new key, or Esc to keep the old one."
+
+    def read_window(self) -> None:
+        window = self._screen.window
+        pointer = window.pointer
+        if pointer and pointer != self._pointer and self._menu.is_open and not self._key_taker:
+            self._menu.point(*self._screen.overlay.from_pixels(pointer), click=False)
+        self._pointer = pointer
+        for key in window.take_keys():
+            self._press_key(key)
+        live = None if self._menu.is_open else self._program.match
+        # On the frame that a menu closes, the pointer is still where the menu left it.
+        if live is not None and not self.drew_menu:
+            live.controls.poll(window)
+            if self._focused and not window.has_focus and live.controls.need_focus:
+                self._program.command(live, "pause")
+        self._focused = window.has_focus
+        window.capture_pointer(live is not None and bool(live.controls.mouse_players))
+
+    def _press_key(self, key: Key) -> None:
+        live, fresh = self._program.match, key.pressed and not key.repeat
+        if self._key_taker is not None:
+            if fresh and (key.name == "escape" or is_bindable(key.name)):
+                self._finish_binding(None if key.name == "escape" else key.name)
+        elif key.name == "f11" and fresh:
+            self._screen.window.toggle_fullscreen()
+        elif self._menu.is_open and key.pressed:
+            move = KEY_MOVES.get(key.name)
+            if key.name == "mouse1" and self._pointer:
+                self._menu.point(*self._screen.overlay.from_pixels(self._pointer), click=True)
+            elif move and (fresh or move not in ("choose", "back")):
+                self._menu.move(move)
+            elif fresh and live and live.held.held and key.name == live.controls.keymap["pause"]:
+                self._program.resume()
+        elif live is not None:
+            live.controls.press(key)
+            keymap = live.controls.keymap
+            commands = {keymap[name]: name for name in ("view", "scope", "help", "pause")}
+            commands |= {"escape": "pause", "f1": "help"}
+            if fresh and key.name in commands:
+                self._program.command(live, commands[key.name])
+
+    def _finish_binding(self, key: str | None) -> None:
+        take, self._key_taker, self._menu.notice = self._key_taker, None, ""
+        if take is not None and key is not None:
+            try:
+                take(key)
+            except ArcadeError as error:
+                self._menu.notice = str(error)
+            self._program.remember()
+
+    def press_pad(self, button: str) -> None:
+        if self._key_taker is not None:
+            self._finish_binding(None)
+        elif self._menu.is_open:
+            if button in PAD_MOVES:
+                self._menu.move(PAD_MOVES[button])
+        elif self._program.match is not None and button in _PAD_COMMANDS:
+            self._program.command(self._program.match, _PAD_COMMANDS[button])
