@@ -7,7 +7,7 @@ from support.flicks import thrown
 
 RATES_FPS = (30, 48, 60, 144, 240)
 PHASES = (0.0, 0.25, 0.5, 0.75)
-RELEASES = (0.35, 0.5, 0.65)
+RELEASES = (0.2, 0.5, 0.75, 1.0)
 FLICKS = ((0.18, 1.7), (0.25, 1.1), (0.3, 1.5), (0.45, 1.3))
 
 

@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 
 from benchmarks import RIG_SEATS, Target, last_json, scenes, screen
+from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo.seat import abilities_of
 from haptic_arcade.servo.seat_spec import parse_seat
 from support import rig
@@ -45,7 +46,7 @@ def one_round(folder, server, game, seconds, rate_hz):
         "benchmarks.paired_loop",
         game,
         RIG_SEATS[game],
-        str(seconds / 2),
+        str(seconds),
     ]
     late = last_json(paired, env=on_screen)
     yield "window_in_turns", late | {"ratio": late["servo_late_us_p99"] / late["empty_late_us_p99"]}
@@ -86,10 +87,11 @@ def measure(folder, game):
         return figures[ours][name] / figures[peer][name]
 
     window, late = figures["window"], "late_us_p99"
+    tick_ratio = ratio("tick_us", "window", "pymunk") * rate_hz / STEP_HZ
     extra_missed = figures["window_frozen_1_s"]["missed"] - window["missed"]
     return figures, [
         Target("rate with the window, Hz", window["rate_hz"], "at least", 0.99 * rate_hz),
-        Target("whole tick / pymunk's", ratio("tick_us", "window", "pymunk"), "at most", 10),
+        Target("whole tick / pymunk's, for each step", tick_ratio, "at most", 10),
         Target(
             "p99 lateness / an empty loop's",
             figures["window_in_turns"]["ratio"],

@@ -75,7 +75,7 @@ def test_devices_lists_a_pad_that_is_plugged_in(launch):
         ("sim ghost-maze --set ghost_level=21", "from 0 to 20"),
         ("sim ghost-maze --set drop_speed=2000", "from 0.1 to 1.5"),
         ("sim shuffleboard --set friction=nan", "from 0.02 to 0.8"),
-        ("sim shuffleboard --set felt_mass=0", "from 0.05 to 1.5"),
+        ("sim shuffleboard --set felt_mass=0", "from 0.045 to 1.495"),
         ("sim shuffleboard --set rules=curling", "knock-off, zones"),
         ("sim missing.py", "no file missing.py"),
         ("sim junk.py", "SyntaxError"),

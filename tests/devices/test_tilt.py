@@ -64,16 +64,16 @@ class GyroMaze(Played):
 
     def __init__(self, pads, virtual):
         super().__init__("ghost-maze", "pad", pads=pads.present)
-        self._pads, self._virtual, self._roll = pads, virtual, 0.0
+        self._pads, self._virtual, self.roll_rad = pads, virtual, 0.0
 
     def turn(self, degrees_s, seconds):
         rate, raised = math.radians(degrees_s), math.radians(30)
         for _ in range(round(seconds / 0.004)):
-            self._roll += rate * 0.004
-            up = 9.81 * math.cos(self._roll)
+            self.roll_rad += rate * 0.004
+            up = 9.81 * math.cos(self.roll_rad)
             self._virtual.sense(
                 (0, -rate * math.sin(raised), math.radians(2) - rate * math.cos(raised)),
-                (-9.81 * math.sin(self._roll), up * math.cos(raised), -up * math.sin(raised)),
+                (-9.81 * math.sin(self.roll_rad), up * math.cos(raised), -up * math.sin(raised)),
             )
             self._pads.poll()
             self.play(0.004)
@@ -106,3 +106,11 @@ def test_with_no_gyro_the_sticks_deflection_is_the_tilt(pads, plug):
     pads.poll()
     maze = Played("ghost-maze", "pad", pads=pads.present).play(1)
     assert math.degrees(maze.game.board.tilt_rad) == pytest.approx(7.5, abs=0.1)
+
+
+def test_a_pad_that_is_levelled_during_a_pause_reads_level_afterward(pads, plug):
+    maze = GyroMaze(pads, plug()).turn(0, 5).turn(40, 0.3)
+    maze.match.hold(True)
+    maze.roll_rad = 0.0
+    maze.match.hold(False)
+    assert maze.turn(0, 0.1).degrees == pytest.approx(0, abs=0.2)

@@ -118,16 +118,13 @@ def test_a_replay_shows_the_far_end_in_the_inset_and_each_pucks_points(
     point = next(event for event in recording.events if event.name == "point")
     launch("replay", "a.mcap")
     eventually(screen.shows_match)
-    color = [round(255 * part) for part in recording.header.scene.player_colors[point.player]]
 
     def in_inset():
         red, green, blue = screen.pixels[350:660, 1095:1255].astype(int).T
         return int(((blue > red + 80) | (red > green + 130)).sum())
 
     def lettering():
-        return int(
-            (np.abs(screen.pixels[130:600, 330:950].astype(int) - color).max(axis=2) < 3).sum()
-        )
+        return int((screen.pixels[150:600, 330:950] > 250).all(axis=2).sum())
 
     def seek(time_s):
         xdotool("mousemove", round(20 + 1240 * time_s / recording.duration_s), 682, "sleep", 0.2)
@@ -150,3 +147,14 @@ def test_each_game_starts_from_the_menu_and_has_help(screen, launch, place, own_
     eventually(lambda: screen.count_of(own_color) > 500 and not screen.shows_menu())
     xdotool("key", "h")
     eventually(screen.shows_menu)
+
+
+def test_pausing_in_a_wind_up_costs_no_turn(playing, screen, happened, tmp_path):
+    playing("shuffleboard", "--p1", "keys")
+    xdotool("keydown", "space", "keydown", "w", "sleep", 0.8, "key", "Escape")
+    eventually(screen.shows_menu)
+    xdotool("keyup", "space", "keyup", "w", "key", "Escape")
+    eventually(lambda: happened("grip"))
+    resumed_s = Recording(tmp_path / "a.mcap").duration_s
+    eventually(lambda: Recording(tmp_path / "a.mcap").duration_s > resumed_s + 1)
+    assert happened("throw") == []

@@ -83,3 +83,19 @@ def test_a_key_that_is_in_use_is_refused_unless_an_action_only_borrows_it():
     for key in ("i", "arrow_up"):
         keymap.rebind("keys2.up", key)
     assert [keymap[name] for name in ("scope", "air-hockey.faster")] == ["o", "arrow_up"]
+
+
+def test_a_key_that_the_user_chose_wins_over_a_games_usual_one():
+    keymap = Keymap.for_all_games({"view": "r", "keys1.left": "n", "keys1.up": "arrow_up"})
+    assert [keymap[f"shuffleboard.{name}"] for name in ("reset", "new-puck", "inertia")] == [
+        "",
+        "",
+        "i",
+    ]
+    assert keymap["air-hockey.faster"] == "arrow_up"
+
+
+def test_a_shared_mouse_is_kept_only_for_games_with_turns():
+    preferences = Preferences(seats=("mouse", "mouse"))
+    assert preferences.seats_for(turns=True) == ("mouse", "mouse")
+    assert preferences.seats_for(turns=False) == ("mouse", None)

@@ -47,7 +47,7 @@ class Board(Played):
         speed_m_s = throw.flicks_for(stop_y - PEN_END_M) * throw.swing.flick_m_s
         start, release = (x, HOME_Y), (x, HOME_Y + 0.4 * speed_m_s)
         self.grip_at(start).lead(start, release, 0.4).press("grip", False)
-        return self.lead(release, (x, release[1] + 0.3 * speed_m_s), 0.3)
+        return self.lead(release, (x, release[1] + 0.4 * speed_m_s), 0.4)
 
     def take_turns(self, *shots):
         for x, stop_y in shots:
@@ -116,7 +116,7 @@ def test_the_throw_is_the_hands_velocity_times_a_gain():
     assert thrown(60, 0.3, 0.8, throw_gain=1.5)[0] == pytest.approx(1.5 * slow, rel=0.001)
 
 
-@pytest.mark.parametrize(("seconds", "peak", "release"), [(0.2, 1.6, 0.4), (0.4, 1.3, 0.6)])
+@pytest.mark.parametrize(("seconds", "peak", "release"), [(0.2, 1.6, 0.3), (0.45, 1.3, 1)])
 @pytest.mark.parametrize("seat", ["mouse", "virtual:pantograph:mouse"])
 def test_the_same_flick_gives_the_same_throw_at_any_frame_rate(seconds, peak, release, seat):
     throws = np.array(
@@ -151,7 +151,7 @@ def test_only_the_player_whose_turn_it_is_can_grip():
 
 @pytest.mark.parametrize("seconds", [0.6, 1.2, 1.7])
 def test_on_keys_the_slide_grows_evenly_with_the_wind_up_and_the_bar_foretells_it(seconds):
-    board = Board("keys").press("grip")
+    board = Board("keys", throw_gain=0.5).press("grip")
     board.seat.keys = (0.0, 1.0, False)
     board.play(seconds)
     foretold_y = board.game.aids.bar.position[1]
@@ -313,24 +313,58 @@ def test_zones_adds_up_three_pucks_a_side_and_a_tie_plays_on():
     assert (board.game.scores, board.game.winner) == ([8, 9], 1)
 
 
-def test_asking_for_a_new_puck_hurries_the_slide_without_changing_it():
+@pytest.mark.parametrize("x", [0.02, -0.045, 0.2])
+def test_asking_for_a_new_puck_hurries_the_slide_without_changing_it(x):
     def played(hurry):
-        board = Board().take_turns((0, 1.5))
-        throw = board.throw(0.02, 2.5).game.throw
+        board = Board().take_turns((0, 1.8), (0.06, 2.1), (-0.07, 2.0))
+        throw = board.throw(x, 2.5).game.throw
         started_s = board.time_s
         board.press("new-puck", hurry).play_until(lambda: board.game.throw is not throw)
         return board.time_s - started_s, np.array(list(board.table.places.values()))
 
     (slow_s, places), (quick_s, hurried_places) = played(False), played(True)
-    assert quick_s < slow_s / 3
-    assert hurried_places == pytest.approx(places, abs=0.01)
+    assert quick_s < 0.7 * slow_s
+    assert hurried_places == pytest.approx(places, abs=0.005)
+
+
+def test_pausing_in_a_swing_puts_the_puck_down_and_moves_no_motor(pads, plug):
+    virtual = plug()
+    virtual.tilt(0, 1)
+    pads.poll()
+    board = Board("pad", pads=pads.present).press("grip").play(0.8)
+    board.match.hold(True)
+    calls = len(virtual.calls)
+    board.press("grip", False).match.hold(False)
+    assert virtual.calls[calls:] == []
+    assert board.play(0.5).events("throw") == []
+
+
+def test_a_pointer_that_is_put_back_after_a_pause_throws_nothing():
+    back = (0, HOME_Y - 0.3)
+    board = Board().grip_at(back)
+    board.match.hold(True)
+    board.match.hold(False)
+    board.press("grip").lead((0, HOME_Y), (0, HOME_Y), 0.02).press("grip", False)
+    assert board.lead((0, HOME_Y), (0, HOME_Y), 0.5).events("throw") == []
+
+
+def test_a_pause_does_not_spoil_a_bots_throw():
+    def stop_y(pause):
+        board = Board("bot:hard")
+        board.play_until(lambda: board.game.throw.gripped).play(0.1)
+        board.match.hold(pause)
+        board.match.hold(False)
+        return board.play(1).at_rest().table.places[3][1]
+
+    assert stop_y(True) == pytest.approx(stop_y(False), abs=0.001)
 
 
 @pytest.mark.parametrize("gripping", [False, True])
-def test_reset_starts_the_game_again(gripping):
+def test_reset_asks_twice_once_there_is_a_score_and_starts_again(gripping):
     board = Board().take_turns(*lanes(*[2.0, 3.5] * 4), (0, 1.0))
     assert board.game.scores == [4, 0]
     board.grip_at((0.1, HOME_Y)) if gripping else board.throw(0, 2)
+    assert board.press("reset").play(0.1).game.scores == [4, 0]
     board.press("reset").play(0.1)
     assert (board.game.scores, board.game.player, board.table.places) == ([0, 0], 0, {})
     assert not board.game.throw.gripped

@@ -59,6 +59,17 @@ def test_a_recording_in_format_version_1_still_opens():
     assert [event.name for event in recording.events][:1] == ["serve"]
 
 
+def test_version_1_keeps_its_optional_fields():
+    maze, shuffleboard = (
+        Recording(Path(__file__).with_name(f"version-1-{name}.mcap")).header
+        for name in ("maze", "shuffleboard")
+    )
+    assert maze.course == "7 levels, ghost from 4, 0.4 m/s"
+    assert maze.scene.cameras[0].body in maze.scene.followed_bodies
+    assert shuffleboard.scene.inset.camera.name == "Far end"
+    assert shuffleboard.seats[0].reach.throws
+
+
 @given(st.floats(0, 1))
 def test_a_recording_cut_anywhere_opens_as_far_as_it_goes(recorded, tmp_path, share):
     path, records = recorded

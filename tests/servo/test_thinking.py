@@ -52,11 +52,10 @@ def test_a_failed_plan_stops_the_match_and_says_why(run, fault, message):
 
 
 def test_a_shuffleboard_bot_makes_the_same_throw_in_real_time_as_in_a_simulation(run, tmp_path):
-    match = ("shuffleboard", "--seed", 4, "--seconds", 7, "--json", "--record")
+    match = ("shuffleboard", "--seed", 4, "--seconds", 9, "--json", "--record")
     run("play", *match, "live.mcap", "--headless")
     run("sim", *match, "simulated.mcap")
     live, simulated = (Recording(tmp_path / name) for name in ("live.mcap", "simulated.mcap"))
-    thrown = [
-        [event.at for event in each.events if event.name == "throw"] for each in (live, simulated)
-    ]
-    assert thrown[0][0] == pytest.approx(thrown[1][0], abs=1e-6)
+    # The y of the first puck thrown, in every frame.
+    moves = [[frame.poses[25] for frame in each.frames()] for each in (live, simulated)]
+    assert 1 < max(moves[0]) == pytest.approx(max(moves[1]), abs=1e-6)

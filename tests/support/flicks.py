@@ -18,7 +18,7 @@ def flick(table, fps, seconds, peak_per_s, release=0.5, phase=0.0, slant=0.0):
     match every 4 ms. `peak_per_s` is in heights of the window.
     """
     start_s, frame, down = table.time_s, 0, False
-    while (now_s := table.time_s - start_s) < BEGINS_S + seconds + 0.3:
+    while (now_s := table.time_s - start_s) < BEGINS_S + seconds + 0.4:
         while (seen_s := (frame + phase) / fps) <= now_s:
             frame += 1
             done = min(max((seen_s - BEGINS_S) / seconds, 0), 1)

@@ -36,8 +36,8 @@ class XServer:
         return bool(((red > 150) & (green < 110)).all())
 
     def shows_match(self):
-        """Of any game. The loading page is dark below its title."""
-        return np.median(self.pixels[420:560:8, 560:720:8], axis=(0, 1)).max() > 35
+        """Of any game. The loading page is dark but for its title."""
+        return (self.pixels[::16, ::16].max(axis=2) > 35).mean() > 0.04
 
     def shows_table(self):
         """The near half of the table is a blue that neither the loading page nor a menu has."""

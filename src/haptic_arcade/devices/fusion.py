@@ -48,6 +48,10 @@ class TiltFusion:
         roll, pitch = _dips(2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y))
         return roll - self._level_rad[0], pitch - self._level_rad[1]
 
+    def restart(self) -> None:
+        """After a gap in the readings, find the tilt afresh. The calibration is kept."""
+        self._filter.resetState()
+
     def _seek_rest(self, motion: Motion) -> None:
         self._waited_s += self._period_s
         reading = np.ravel(motion)
@@ -66,7 +70,7 @@ class TiltFusion:
             roll, pitch = _dips(*self._rest[3:].tolist())
             limit = LARGEST_ROLL_OFFSET_RAD
             self._level_rad = (min(max(roll, -limit), limit), pitch)
-            self._filter.resetState()  # what it has learned so far includes the bias
+            self.restart()  # what it has learned so far includes the bias
 
 
 def _dips(right: float, forward: float, up: float) -> tuple[float, float]:

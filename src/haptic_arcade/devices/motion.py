@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from haptic_arcade.physics import Vec3
 
-MAX_WAITING = 64
+# Two frames' worth at 1 kHz, so that what is read after a pause is recent.
+MAX_WAITING = 16
 
 
 class Motion(NamedTuple):

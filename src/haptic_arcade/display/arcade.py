@@ -18,7 +18,7 @@ from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.sound import SoundMixer
 from haptic_arcade.display.speaker import speakers
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.catalog import BUILT_IN
+from haptic_arcade.games.catalog import BUILT_IN, find_game
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report, Start
@@ -85,7 +85,9 @@ class Arcade:
         return self._screen.window.is_open and not self._quitting
 
     def play(self, game: str) -> None:
-        seats = tuple(map(parse_seat, self.preferences.seats))
+        seats = tuple(
+            map(parse_seat, self.preferences.seats_for(turns=find_game(game).takes_turns))
+        )
         settings = dict(self.preferences.games.get(game, {}))
         self._start(Start(game, seats, fresh_seed(), None, settings, windowed=True))
 

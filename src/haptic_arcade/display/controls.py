@@ -54,7 +54,7 @@ class Controls:
             action = next((action for action in header.actions if action.by_hand), None)
             players = self.mouse_players
         elif action is not None and action.by_hand:
-            players = [*self.mouse_players, *self.key_sets]
+            players = list(self.key_sets) or self.mouse_players
         if action is not None and not key.repeat:
             for player in players:
                 self._send(messages.Act(player, action.name, key.pressed))

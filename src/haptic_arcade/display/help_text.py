@@ -18,7 +18,7 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
     def keys(*ways: str) -> str:
         sets = controls.key_sets[player]
         each_set = (
-            " ".join(key_title(controls.keymap[f"keys{n}.{way}"]) for way in ways) for n in sets
+            "/".join(key_title(controls.keymap[f"keys{n}.{way}"]) for way in ways) for n in sets
         )
         return " or ".join(each_set)
 
@@ -31,7 +31,7 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
     grip = next((action for action in header.actions if action.by_hand), None)
     if reach.throws and grip is not None:
         if source == "mouse":
-            return "Hold the mouse button, flick up, and let go."
+            return "Pick a lane, hold the mouse button, flick up, and let go."
         if source == "pad":
             button = _button_title(grip.button or "")
             return f"Hold {button}, and push the stick up to wind up. Let go of {button} to throw."
@@ -48,11 +48,9 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
 def help_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
     keymap = controls.keymap
     table = [("", line) for line in header.help_lines]
-    table += [
-        (f"Player {player + 1}", how_to_move(header, controls, player))
-        for player, seat in enumerate(header.seats)
-        if seat.source != "bot"
-    ]
+    people = [player for player, seat in enumerate(header.seats) if seat.source != "bot"]
+    ways = [(f"Player {player + 1}", how_to_move(header, controls, player)) for player in people]
+    table += [("Both players", ways[0][1])] if ways[1:] and ways[0][1] == ways[1][1] else ways
     for action in header.actions:
         pad = f" (pad: {_button_title(action.button)})" if action.button else ""
         table.append((key_title(keymap[f"{header.game}.{action.name}"]), action.title + pad))

@@ -32,7 +32,7 @@ COMMON = (
     Binding("help", "Help", "h"),
     Binding("pause", "Pause (Esc works too)", "p"),
 )
-_TITLES = {"lshift": "Left Shift", "rshift": "Right Shift"}
+_TITLES = {"lshift": "Left Shift", "rshift": "Right Shift", "": "No key"}
 
 
 def action_bindings(game: str, actions: Sequence[Action]) -> list[Binding]:
@@ -63,7 +63,13 @@ class Keymap:
         self.bindings = {binding.name: binding for binding in (*COMMON, *extra)}
 
     def __getitem__(self, name: str) -> str:
-        return self._changed.get(name, self.bindings[name].default)
+        """Empty for an action whose usual key the user has given to something else."""
+        default = self.bindings[name].default
+        if name in self._changed:
+            return self._changed[name]
+        is_spare = all(default != common.default for common in COMMON)
+        taken = is_spare and any(self._changed.get(common.name) == default for common in COMMON)
+        return "" if taken else default
 
     @classmethod
     def for_all_games(cls, changed: dict[str, str]) -> "Keymap":

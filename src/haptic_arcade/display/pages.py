@@ -74,7 +74,7 @@ def home(host: Host) -> Page:
     return Page("Haptic Arcade", rows, subtitle, _HOW_TO_STEER, ("Devices found", devices))
 
 
-def _seat_row(host: Host, player: int) -> Row:
+def _seat_row(host: Host, player: int, turns: bool) -> Row:
     titles: dict[str | None, str] = {}
     if player == 0:
         titles[None] = "Auto: gamepad" if host.pads else "Auto: mouse"
@@ -82,7 +82,10 @@ def _seat_row(host: Host, player: int) -> Row:
     titles |= {f"pad:{pad.number}": f"Gamepad {pad.number}" for pad in host.pads}
     titles |= {f"virtual:{kind}": model.name for kind, model in VIRTUAL_KINDS.items()}
     titles |= {f"bot:{level}": f"{level.capitalize()} bot" for level in LEVELS}
-    current = host.preferences.seats[player] or (None if player == 0 else "bot:medium")
+    chosen = host.preferences.seats_for(turns=turns)
+    if player == 1 and chosen[0] == "mouse" and not turns:
+        del titles["mouse"]
+    current = chosen[player] or (None if player == 0 else "bot:medium")
     titles.setdefault(current, str(current))
 
     def adjust(direction: int) -> None:
@@ -104,7 +107,7 @@ def game_setup(host: Host, name: str) -> Page:
         games.setdefault(name, {})[key] = value
 
     rows = [Row("Play", partial(host.play, name))]
-    rows += [_seat_row(host, player) for player in range(game.players)]
+    rows += [_seat_row(host, player, game.takes_turns) for player in range(game.players)]
     for option in options_of(game.settings_type).values():
         rows.append(_option_row(host, option, getattr(current, option.key), put))
     note = None
@@ -189,7 +192,8 @@ def paused(host: Host, live: LiveMatch) -> Page:
         Row("Quit", host.quit),
     ]
     score = " – ".join(map(str, live.frames[-1].scores)) if live.frames else "0"
-    subtitle = f"The score is {score}. All forces and motors are off."
+    state = "The clock has stopped." if live.header.course else f"The score is {score}."
+    subtitle = f"{state} All forces and motors are off."
     return Page("Paused", rows, subtitle, _HOW_TO_STEER, on_back=host.resume)
 
 
@@ -211,9 +215,12 @@ def outcome(host: Host, header: Header, result: Result) -> Page:
     if result.race_s is not None:
         rows[0].title = "Play again"
         times = best.on(header.game, header.course)
-        verdict = "New best" if times[:1] == [best.latest] else "Done"
-        table = [("", best.problem)] if best.problem else _race_table(best, header) if times else []
-        title = f"{verdict}: {result.race_s:.2f} s"
+        title = "New best!" if times[:1] == [best.latest] else "Finished"
+        table = [("Time", f"{result.race_s:.2f} s")]
+        if best.problem:
+            table.append(("", best.problem))
+        elif times:
+            table += _race_table(best, header)
     else:
         title = "Match over" if result.winner is None else f"Player {result.winner} wins"
         table = [

@@ -37,6 +37,10 @@ class Preferences(Struct, kw_only=True):
     seats: tuple[str | None, str | None] = (None, None)
     games: dict[str, dict[str, Value]] = {}
 
+    def seats_for(self, *, turns: bool) -> tuple[str | None, str | None]:
+        """The choices serve every game, but only players who take turns can share the mouse."""
+        return ("mouse", None) if self.seats == ("mouse", "mouse") and not turns else self.seats
+
     @property
     def strengths(self) -> Strengths:
         return Strengths(self.haptic_strength, self.pad_strengths, self.pad_thresholds)

@@ -40,15 +40,17 @@ class Router:
         if pointer and pointer != self._pointer and self._menu.is_open and not self._key_taker:
             self._menu.point(*self._screen.overlay.from_pixels(pointer), click=False)
         self._pointer = pointer
+        # Before the keys, since losing focus lets go of them all.
+        live = None if self._menu.is_open else self._program.match
+        if live and self._focused and not window.has_focus and live.controls.need_focus:
+            self._program.command(live, "pause")
+        self._focused = window.has_focus
         for key in window.take_keys():
             self._press_key(key)
         live = None if self._menu.is_open else self._program.match
         # On the frame that a menu closes, the pointer is still where the menu left it.
         if live is not None and not self.drew_menu:
             live.controls.poll(window)
-            if self._focused and not window.has_focus and live.controls.need_focus:
-                self._program.command(live, "pause")
-        self._focused = window.has_focus
         window.capture_pointer(live is not None and bool(live.controls.mouse_players))
 
     def _press_key(self, key: Key) -> None:

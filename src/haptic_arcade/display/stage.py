@@ -92,7 +92,8 @@ class Stage:
         if inset is not None:
             (left, bottom), (right, top) = inset.low_corner, inset.high_corner
             aspect = window_aspect * max(right - left, 0.01) / max(top - bottom, 0.01)
-            self._point(self.viewport.inset_camera, inset.camera, aspect, 1.0, 0.0)
+            zoom = min(window_aspect / _WIDESCREEN, 1.0)
+            self._point(self.viewport.inset_camera, inset.camera, aspect, zoom, 0.0)
 
     def _point(self, eye: Node, camera: Camera, aspect: float, zoom: float, shift: float) -> None:
         eye.reparent_to(self._parent(camera.body))

@@ -194,6 +194,10 @@ class Game(ABC, Generic[Settings]):
     def on_action(self, player: int, name: str, pressed: bool) -> None:
         return
 
+    def on_pause(self) -> None:
+        """The match has been stopped. Whatever the hands were in the middle of is void."""
+        return
+
     def emit(
         self,
         name: str,

@@ -16,8 +16,8 @@ MAX_HANDS = 4
 MAX_PAIRS = MAX_BODIES * (MAX_BODIES - 1) // 2
 MAX_CONTACTS = 4096
 MAX_REPORTS = 1024
-# Over half a second of the quickest pointer.
-SWING_SLOTS = 160
+# A second of the quickest pointer.
+SWING_SLOTS = 256
 # Bounds one step's travel, which is what lets contacts be found before they happen.
 MAX_SPEED_M_S = 60.0
 

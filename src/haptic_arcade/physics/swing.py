@@ -4,9 +4,6 @@ import ctypes
 
 from haptic_arcade.physics.state import SwingState, Vec3
 
-# A flick counts if it peaks this shortly before the release.
-LOOK_BACK_S = 0.15
-
 
 class Swing:
     """A seat feeds it, and says what a comfortable flick is on its device."""
@@ -17,6 +14,10 @@ class Swing:
         self.flick_m_s = 1.0
         self.blur_s = 0.035
         """Velocity is a Gaussian mean of this width."""
+        self.is_wound_up = False
+        """Its speed comes from holding a stick or key, and not from a hand's own motion."""
+        self.look_back_s = 0.15
+        """A flick counts if it peaks this shortly before the release."""
         self.follow_through_s = 0.0
         """A flick also counts if it peaks this long after the release.
 
@@ -34,8 +35,12 @@ class Swing:
     def note(self, time_s: float, at: Vec3) -> None:
         self._note(self._address, time_s, self.blur_s, *at)
 
-    def flick(self, released_s: float, forward: Vec3) -> Vec3:
+    def forget(self) -> None:
+        self._state.count, self._state.last_s = 0, 0.0
+
+    def flick(self, gripped_s: float, released_s: float, forward: Vec3) -> Vec3:
         """The velocity at its fastest along `forward`, in comfortable flicks."""
-        first_s, last_s = released_s - LOOK_BACK_S, released_s + self.follow_through_s
+        first_s = max(released_s - self.look_back_s, gripped_s)
+        last_s = released_s + self.follow_through_s
         x, y, z = self._peak(self._address, first_s, last_s, *forward)
         return x / self.flick_m_s, y / self.flick_m_s, z / self.flick_m_s

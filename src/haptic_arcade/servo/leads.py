@@ -21,7 +21,8 @@ LONGEST_POINTER_GAP_S = 0.05
 POINTER_FLICK_PER_S = 1.2
 # Wide enough to smooth over whole pixels, 30 frames a second, and a mouse's uneven reports.
 POINTER_BLUR_S = 0.055
-POINTER_FOLLOW_THROUGH_S = 0.1
+# Wide enough to hold the peak of a flick, whether the button is let go early in it or at its end.
+POINTER_LOOK_BACK_S, POINTER_FOLLOW_THROUGH_S = 0.4, 0.17
 
 
 class Led(Protocol):
@@ -77,6 +78,7 @@ class PointerLead:
         self._gap_s = 1 / 60
         if swing is not None:
             swing.flick_m_s = POINTER_FLICK_PER_S * (reach.window_m or 1.0)
+            swing.look_back_s = POINTER_LOOK_BACK_S
             swing.blur_s, swing.follow_through_s = POINTER_BLUR_S, POINTER_FOLLOW_THROUGH_S
 
     def point(self, at: Vec3, time_s: float, age_s: float = 0.0) -> None:

@@ -106,10 +106,11 @@ class Servo:
     def _exchange(self) -> None:
         """Hear from the pads, the thinker and the main process, and send what is waiting."""
         link = self._link
-        for press in self._pads.poll():
-            self._press(press)
-        if self._pads.changed:
+        presses = self._pads.poll()
+        if self._pads.changed:  # first, since an unplugged pad lets go of all its buttons
             self._announce_devices()
+        for press in presses:
+            self._press(press)
         self._thinker.poll()
         for command in link.receive():
             self._obey(command)
@@ -136,6 +137,7 @@ class Servo:
         held = messages.Held(self._paused or bool(reason), reason)
         if held != self._held:
             self._held = held
+            self._match.hold(held.held)
             self._link.queue(held)
 
     def _apply_strengths(self) -> None:
@@ -163,8 +165,6 @@ class Servo:
         after = structs.asdict(match.game.settings)
         if changed := {key: value for key, value in after.items() if value != before[key]}:
             self._link.queue(messages.Retuned(changed))
-        if self._held.held:
-            match.stop_outputs()
 
     def _obey(self, command: Command) -> None:
         match command:

@@ -73,7 +73,7 @@ class Match:
         self._thinker.begin(request.game, game_type)
         self._swinging = [seat for seat in self.seats if seat.swings_by_hand]
         self.steps = 0
-        self.over = False
+        self.over = self._held = False
         self._seed = request.seed
         self._output = output
         self._counts: Counter[str] = Counter()
@@ -107,7 +107,7 @@ class Match:
                     game.offered_actions,
                     game.help_lines,
                     game.takes_turns,
-                    game.course(game.settings),
+                    game_type.course(game.settings),
                 )
             )
             self._send_frame(output)
@@ -148,6 +148,13 @@ class Match:
                 self._output(Input(self.steps * STEP_S, player, action, pressed))
             self.game.on_action(player, action, pressed)
             self._publish()
+
+    def hold(self, held: bool) -> None:
+        """While it is held, nothing reaches a motor."""
+        if held and not self._held:
+            self.game.on_pause()
+            self.stop_outputs()
+        self._held = held
 
     def stop_outputs(self) -> None:
         for seat in self.seats:
@@ -205,7 +212,8 @@ class Match:
             self._output(event)
             own, others = game.touches.get(event.name, (None, None))
             for player, seat in enumerate(self.seats):
-                if cue := own if event.player in (player, None) else others:
+                cue = own if event.player in (player, None) else others
+                if cue is not None and not self._held:
                     seat.mixer.play(cue, event.time_s, event.strength)
                     seat.vibrate(event.time_s)
         game.events.clear()

@@ -42,7 +42,7 @@ class Seat:
         self.keys = (0.0, 0.0, False)
         self._strength = 1.0
         self._game, self._player, self._hand = game, player, hand
-        swing = game.swings[player] if reach.throws else None
+        self._swing = swing = game.swings[player] if reach.throws else None
         if swing is not None:
             swing.flick_m_s = abilities_of(spec).flick_m_s * self.mapping.scale
 
@@ -94,9 +94,12 @@ class Seat:
             self.mapping.face(right)
         if self.stick is not None:
             self.stick.face(right, up)
+        if self.pointer is not None and self._swing is not None:
+            self._swing.forget()  # the pointer is about to be moved, and that is no flick
 
     def note_swing(self, time_s: float) -> None:
-        self._game.swings[self._player].note(time_s, self._hand.position)
+        if self._swing is not None:
+            self._swing.note(time_s, self._hand.position)
 
     def frame(self, time_s: float) -> SeatFrame:
         """The slow work of a seat: steer by the stick, and mix and send the motor levels."""
@@ -129,3 +132,7 @@ class Seat:
         for device, _ in self._devices:
             device.stop()
         self.mapping.restart()
+        if self.stick is not None:
+            self.stick.restart()
+        if self._swing is not None:
+            self._swing.forget()

@@ -16,7 +16,7 @@ STICK_EASE_S = 0.05
 STICK_OVERTRAVEL = 1.08
 # Held forward, a stick reaches a comfortable flick in this time, and then goes on to this many.
 WIND_UP_S = 1.8
-HARDEST_FLICKS = 1.4
+FULL_WIND_UP_FLICKS = 1.4
 RETURN_S = 0.15
 # Keys tilt from level to the end in this time, so that a tap is a nudge. They level out sooner.
 KEY_TILT_S = 0.45
@@ -33,6 +33,10 @@ class StickLead:
         self._offsets_m = reach.offsets_of(reach.home)
         self._speeds_m_s = [0.0] * len(reach.axes)
         self.face(reach.axes[0], reach.axes[-1])
+
+    def restart(self) -> None:
+        """Play has stood still, and the player may have done anything meanwhile."""
+        self._speeds_m_s = [0.0] * len(self._speeds_m_s)
 
     def face(self, right: Vec3, up: Vec3) -> None:
         self._turn = self._reach.on_screen(right, up)
@@ -68,7 +72,7 @@ class ThrowingStickLead(StickLead):
         super().__init__(reach, led, hand)
         self._swing = swing
         self._swung = ZERO
-        swing.flick_m_s = reach.stick_m_s
+        swing.flick_m_s, swing.is_wound_up = reach.stick_m_s, True
 
     def steer(self, right: float, up: float, boost: bool, time_s: float) -> None:
         super().steer(right, up, False, time_s)
@@ -85,7 +89,7 @@ class ThrowingStickLead(StickLead):
             home_m = reach.offsets_of(reach.home)[index]
             return offset_m + (home_m - offset_m) / (RETURN_S * FRAME_HZ)
         gained = reach.stick_m_s / math.sqrt(WIND_UP_S * FRAME_HZ)
-        top_m_s = push * HARDEST_FLICKS * reach.stick_m_s
+        top_m_s = push * FULL_WIND_UP_FLICKS * reach.stick_m_s
         self._speeds_m_s[index] = min(math.hypot(self._speeds_m_s[index], gained), top_m_s)
         offset_m += self._speeds_m_s[index] / FRAME_HZ
         return min(offset_m, reach.half_m[index] * STICK_OVERTRAVEL)
@@ -102,10 +106,17 @@ class TiltingStickLead(StickLead):
         self._motion: Motion | None = None
         self._sensed_s = -math.inf
 
+    def restart(self) -> None:
+        self._sensed_s = -math.inf
+        if self._sensors is not None:
+            self._sensors.take()
+
     def steer(self, right: float, up: float, boost: bool, time_s: float) -> None:
         if math.hypot(right, up) > 0.5:
             self._sensors = None
         if self._sensors is not None and (motion := self._sensors.take()):
+            if time_s - self._sensed_s > LONGEST_GYRO_GAP_S:
+                self._fusion.restart()
             self._motion, self._sensed_s = motion, time_s
         if self._motion is None or time_s - self._sensed_s > LONGEST_GYRO_GAP_S:
             super().steer(right, up, False, time_s)

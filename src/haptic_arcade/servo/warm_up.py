@@ -7,7 +7,7 @@ from typing import Any
 from numba.core import event
 
 # Roughly how many functions a full compile takes. It only paces the progress bar.
-_FUNCTIONS = 73
+_FUNCTIONS = 75
 
 
 class _Progress(event.Listener):

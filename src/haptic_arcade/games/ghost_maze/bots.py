@@ -10,7 +10,7 @@ from typing import NamedTuple
 from haptic_arcade.games.game import Level, Move, Reach
 from haptic_arcade.games.ghost_maze.belief import FULL_PULL_M_S2, Belief
 from haptic_arcade.games.ghost_maze.board import HALF_HOLE_M, HALF_RUN_M, TILT_RAD
-from haptic_arcade.games.ghost_maze.cues import HUM_CEILING, read_hum
+from haptic_arcade.games.ghost_maze.cues import HUM_CEILING, WALL_EVENTS, read_hum
 from haptic_arcade.tracks import Levels
 
 TICKS_PER_THOUGHT = 5
@@ -126,8 +126,8 @@ class MazeBot:
         belief.roll(moment.tilt_rad)
         self._has_cues |= bool(moment.taps)
         for tap in moment.taps:
-            if tap in ("left-wall", "right-wall"):
-                belief.meet_wall(-1 if tap == "left-wall" else 1)
+            if tap in WALL_EVENTS:
+                belief.meet_wall((-1, 1)[WALL_EVENTS.index(tap)])
             elif tap in ("drop", "too-fast"):
                 past_m = math.copysign(HALF_HOLE_M, belief.speed_m_s) * (tap == "too-fast")
                 belief.see_place(self._hole_m + past_m, HALF_HOLE_M)

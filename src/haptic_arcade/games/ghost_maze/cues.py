@@ -6,6 +6,7 @@ from haptic_arcade.games.game import Touch
 from haptic_arcade.games.ghost_maze.board import HALF_RUN_M
 from haptic_arcade.tracks import Cue, Curve, Levels
 
+WALL_EVENTS = ("left-wall", "right-wall")
 POSITION_POWER = 2.0
 # The hum's ceiling leaves room above it, or a knock on a wall would be lost in the roll toward it.
 HUM_CEILING = 0.6

@@ -75,7 +75,7 @@ _REACTIONS = {
 _LABELS = (
     Label("clock", (0.96, 0.82), 0.16, align="right"),
     Label("level", (0.96, 0.73), 0.06, _TEXT, "right"),
-    Label("banner", (0.0, 0.0), 0.26),
+    Label("banner", (0.0, -0.25), 0.26),
     Label("advice", (0.0, 0.87), 0.08, _GREEN),
 )
 
@@ -174,7 +174,7 @@ def _night(room: int, half_m: float) -> Iterator[Prop]:
 
 def maze_scene(board: Board, settings: MazeSettings, pointer_to_level: int) -> Scene:
     # The corners must stay in view at full tilt.
-    half_m = max(board.half_height_m, 0.2) + 0.04 + HALF_BEAM_M * math.sin(TILT_RAD)
+    half_m = max(board.half_height_m, 0.3) + 0.04 + HALF_BEAM_M * math.sin(TILT_RAD)
     distance_m, room = half_m / math.tan(math.radians(_FIELD_DEG / 2)), board.room.index
     props = [*_night(room, half_m), *_case(board), *_marble(board.marble.index)]
     props += _controls(board, pointer_to_level)

@@ -15,7 +15,7 @@ from haptic_arcade.games.ghost_maze.board import (
     Board,
 )
 from haptic_arcade.games.ghost_maze.bots import MazeBot, Senses
-from haptic_arcade.games.ghost_maze.cues import TOUCHES, hum
+from haptic_arcade.games.ghost_maze.cues import TOUCHES, WALL_EVENTS, hum
 from haptic_arcade.games.ghost_maze.look import maze_scene
 from haptic_arcade.games.ghost_maze.settings import MazeSettings
 from haptic_arcade.games.scene import Scene
@@ -32,7 +32,6 @@ HARDEST_KNOCK_M_S = 0.8
 # A force device feels the marble's weight on the beam, and a spring back to level.
 WEIGHT_N = 0.7
 LEVELLING_N = 1.0
-WALL_EVENTS = ("left-wall", "right-wall")
 
 
 class GhostMaze(Game[MazeSettings]):
@@ -41,7 +40,7 @@ class GhostMaze(Game[MazeSettings]):
     blurb = "Tilt a marble down the beams. Then it vanishes, and you feel your way."
     help_lines = (
         "Roll the marble over each hole slowly enough to drop, against the clock.",
-        "The hum leans toward the marble's side, and grows with its speed until it is too fast.",
+        "The hum leans toward the marble's side, and grows with its speed.",
         "A long knock is the left wall, and a short one the right. Two thuds are a drop. "
         "A flutter means that it passed over the hole too fast.",
     )
@@ -118,7 +117,7 @@ class GhostMaze(Game[MazeSettings]):
         if left_s > 0:
             count = str(math.ceil(left_s))
             if count != self.readouts.get("banner"):
-                self.readouts.update(banner=count, advice="HOLD STILL AND LEVEL")
+                self.readouts.update(banner=count, advice="KEEP IT LEVEL")
                 self.emit("count")
             return
         self._started_s, self._senses.started = self.world.time_s, True

@@ -93,7 +93,7 @@ def _cameras(aids: Aids) -> tuple[Camera, ...]:
 
 _FAR_END = Inset(
     Camera("Far end", (0, HALF_LENGTH_M - 0.6, 4), (0, HALF_LENGTH_M - 0.6, 0), (0, 1, 0), 21),
-    (0.7, -0.95),
+    (0.73, -0.84),
     (0.97, 0.04),
 )
 

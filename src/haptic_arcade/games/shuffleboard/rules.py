@@ -22,11 +22,8 @@ from haptic_arcade.games.shuffleboard.table import (
     PUCKS_A_SIDE,
     Table,
     owner,
-    speed_to_slide,
 )
 from haptic_arcade.games.shuffleboard.throwing import (
-    FLICK_SLIDE_M,
-    FORWARD,
     HALF_LANES_M,
     Throw,
     feel_of,
@@ -39,8 +36,6 @@ COUNT_S = 0.75
 ROUND_PAUSE_S = 1.3
 CELEBRATION_S = 2.8
 NOTICE_S = 1.5
-# Asking for a new puck plays out the slide with a comfortable flick at this speed.
-HURRIED_M_S = 9.0
 HARDEST_KNOCK_M_S = 1.6
 SOFTEST_KNOCK_M_S = 0.02
 
@@ -54,8 +49,9 @@ class Shuffleboard(Game[ShuffleSettings]):
     blurb = "Feel the puck's weight, and slide it to the very edge."
     help_lines = (
         "Knock-off: only the side with the farthest puck scores, for each one past the other's "
-        "best. Over the end is a hanger, worth 4.",
-        "Zones: three pucks each, and every one on the table counts.",
+        "best. One that overhangs the end is worth 4, and one short of the red line is taken off. "
+        "The hammer is the last throw.",
+        "Zones: every puck on the table counts.",
     )
     settings_type = ShuffleSettings
     takes_turns = True
@@ -81,14 +77,16 @@ class Shuffleboard(Game[ShuffleSettings]):
             hand.place(*reach.home)
             self.hands.append((hand, reach))
         self.aids = Aids(self.world)
-        self._buttons_down = [False, False]
+        self._buttons_down, self._has_bot = [False, False], [False, False]
         self._notice_until_s = math.inf
+        self._confirm_until_s = -math.inf
         self._reset()
 
     def scene(self) -> Scene:
         return shuffleboard_scene(self.table, self.markings, self.aids)
 
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
+        self._has_bot[player] = True
         return ShuffleBot(self, player, level, chance)
 
     @property
@@ -124,8 +122,11 @@ class Shuffleboard(Game[ShuffleSettings]):
         elif name == "inertia":
             self.settings = structs.replace(self.settings, inertia=not self.settings.inertia)
             if self.throw.gripped:
-                self.throw.grip(feel_of(self.settings))
+                self.throw.grip(feel_of(self.settings), self.world.time_s)
             self._notify(f"INERTIA {'ON' if self.settings.inertia else 'OFF'}")
+        elif name == "reset" and any(self.scores) and self.world.time_s > self._confirm_until_s:
+            self._confirm_until_s = self.world.time_s + NOTICE_S
+            self._notify("PRESS AGAIN TO RESET")
         elif name == "reset":
             self.throw.let_go()
             self._reset()
@@ -134,14 +135,19 @@ class Shuffleboard(Game[ShuffleSettings]):
             self._line_up_spares()
         else:
             self._hurried = True
-            self.throw.settle()
-            flick_m_s = speed_to_slide(FLICK_SLIDE_M, self.table.friction)
-            self.table.set_pace(max(HURRIED_M_S / flick_m_s, 1.0))
+
+    def on_pause(self) -> None:
+        self.throw.settle()
+        if self.throw.gripped and not self._has_bot[self.player]:
+            self.throw.let_go()
+        self._buttons_down = [
+            down and bot for down, bot in zip(self._buttons_down, self._has_bot, strict=True)
+        ]
 
     def _work_grip(self) -> None:
         throw, down = self.throw, self._buttons_down[self.player]
         if down and not throw.gripped:
-            throw.grip(feel_of(self.settings))
+            throw.grip(feel_of(self.settings), self.world.time_s)
             self.emit("grip", self.player, throw.puck.position)
         elif throw.gripped and not down:
             throw.release(self.world.time_s)
@@ -200,7 +206,7 @@ class Shuffleboard(Game[ShuffleSettings]):
         while not self._launch():
             slide_m = 0.0
             if throw.gripped:
-                slide_m = throw.slide_of(throw.swing.flick(self.world.time_s, FORWARD)[1])
+                slide_m = throw.slide_of(throw.flick_at(self.world.time_s)[1])
             else:
                 throw.follow_hand(self.world.time_s)
             aids.show_aim(puck.position[0], slide_m)
@@ -215,6 +221,8 @@ class Shuffleboard(Game[ShuffleSettings]):
         while sliding := table.sliding:
             if self.throw.follow_through(self.world.time_s):
                 self._show_power()
+            elif self._hurried:
+                table.hurry(self.throw.puck)
             for puck in sliding:
                 self.aids.watched_y = max(self.aids.watched_y, puck.position[1])
             yield

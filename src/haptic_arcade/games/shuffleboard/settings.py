@@ -19,6 +19,6 @@ class ShuffleSettings(GameSettings, frozen=True, kw_only=True):
         float, quantity("Throw strength", 0.5, 2.0, step=0.05, shown_as="{:.0%}")
     ] = 1.0
     felt_mass: Annotated[
-        float, quantity("Felt mass", 0.05, 1.5, step=0.05, shown_as="{:.3g} kg")
+        float, quantity("Felt mass", 0.045, 1.495, step=0.05, shown_as="{:.3f} kg")
     ] = 0.345
     inertia: bool = True

@@ -14,6 +14,9 @@ GUTTER_DEPTH_M = 0.065
 GUTTER_FRICTION = 0.7
 # A puck that tips over an edge leaves it at least this fast, which takes it clear.
 TIPPING_M_S = 0.55
+# The speed of a hurried throw for the whole table, and how far short of a puck the hurry ends.
+HURRIED_M_S = 9.0
+HURRY_CLEARANCE_M = 0.25
 
 PUCK = Material(restitution=0.85, friction=0.0, ring_hz=300, ring_n_s_m=0.6)
 CARPET = Material(restitution=0.0, friction=0.0)
@@ -104,6 +107,17 @@ class Table:
         for puck in self.pucks:
             if puck not in self.in_play and math.hypot(*puck.velocity) < 1e-6:
                 puck.mass_kg, puck.velocity = math.inf, (0, 0)
+
+    def hurry(self, thrown: Body) -> None:
+        """Speed it over the empty part of the table. Knocks are left alone, to end the same."""
+        nearest_y = min(
+            (puck.position[1] for puck in self.in_play if puck is not thrown), default=math.inf
+        )
+        pace = 1.0
+        if self.sliding == [thrown] and thrown.position[1] < nearest_y - HURRY_CLEARANCE_M:
+            pace = max(HURRIED_M_S / speed_to_slide(2 * HALF_LENGTH_M, self.friction), 1.0)
+        if pace != self.pace:
+            self.set_pace(pace)
 
     def set_pace(self, pace: float) -> None:
         """Speeds times k and friction times k² give the same paths in a kth of the time."""

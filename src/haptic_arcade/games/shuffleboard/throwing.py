@@ -15,7 +15,7 @@ from haptic_arcade.games.shuffleboard.table import (
     Table,
     speed_to_slide,
 )
-from haptic_arcade.physics import EARTH_M_S2, Body, Feel, Hand, Swing
+from haptic_arcade.physics import EARTH_M_S2, Body, Feel, Hand, Swing, Vec3
 
 FORWARD = (0.0, 1.0, 0.0)
 HOME_Y = -HALF_LENGTH_M + 0.1
@@ -63,9 +63,13 @@ class Throw:
         self.gripped = False
         self.flicks: float | None = None
         """How hard it was thrown, once it has been."""
-        self._table, self._gain = table, gain
-        self._released_s = self._settled_s = -math.inf
+        self._table, self._flick_gain = table, gain
+        self._gripped_s = self._released_s = self._settled_s = -math.inf
         table.put(puck, (0, HOME_Y), PEN_LAYER)
+
+    @property
+    def _gain(self) -> float:
+        return 1.0 if self.swing.is_wound_up else self._flick_gain
 
     @property
     def power(self) -> float:
@@ -74,6 +78,9 @@ class Throw:
 
     def slide_of(self, flicks: float) -> float:
         return FLICK_SLIDE_M * min(max(flicks * self._gain, 0.0), HARDEST_FLICKS) ** 2
+
+    def flick_at(self, released_s: float) -> Vec3:
+        return self.swing.flick(self._gripped_s, released_s, FORWARD)
 
     def flicks_for(self, slide_m: float) -> float:
         return math.sqrt(max(slide_m, 0.0) / FLICK_SLIDE_M) / self._gain
@@ -89,8 +96,8 @@ class Throw:
             x = 0.85 * HALF_LANES_M * math.sin(math.tau * now_s / DRIFT_S)
         self.puck.position, self.puck.velocity = (x, y), (0, 0)
 
-    def grip(self, feel: Feel) -> None:
-        self.gripped = True
+    def grip(self, feel: Feel, now_s: float) -> None:
+        self.gripped, self._gripped_s = True, now_s
         self.puck.confine(moves="xy"[-len(self.reach.axes) :])
         self.puck.velocity = (0, 0)
         self.hand.feel = feel
@@ -110,7 +117,7 @@ class Throw:
         """Send it off if its release has turned out to be a throw, and say whether it has."""
         if self.gripped or now_s > self._settled_s:
             return False
-        if self.swing.flick(self._released_s, FORWARD)[1] * self._gain < GENTLEST_FLICKS:
+        if self.flick_at(self._released_s)[1] * self._gain < GENTLEST_FLICKS:
             return False
         self._table.enter(self.puck, PLAY_LAYER)
         self._send()
@@ -127,7 +134,7 @@ class Throw:
         self._settled_s = -math.inf
 
     def _send(self) -> None:
-        across, self.flicks, _ = self.swing.flick(self._released_s, FORWARD)
+        across, self.flicks, _ = self.flick_at(self._released_s)
         left_m = PEN_END_M + self.slide_of(self.flicks) - self.puck.position[1]
         speed_m_s = speed_to_slide(left_m, self._table.friction)
         angle_rad = math.atan2(SIDEWAYS_SHARE * across, self.flicks)

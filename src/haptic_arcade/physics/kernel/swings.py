@@ -2,12 +2,12 @@
 
 import math
 
-from haptic_arcade.physics.kernel.jit import entry, pointer_to
+from haptic_arcade.physics.kernel.jit import compiled, entry, pointer_to
 from haptic_arcade.physics.kernel.vectors import ZERO, along, dot, load, scaled, store, subtract
 from haptic_arcade.physics.state import SWING_SLOTS, SwingState, Vec3
 
 LONGEST_GAP_S = 0.09
-MOMENTS = 40
+MOMENTS = 16
 WIDEST_BLURS = 4.0
 
 _swing_at = pointer_to(SwingState)
@@ -31,21 +31,30 @@ def note(address: int, time_s: float, blur_s: float, x: float, y: float, z: floa
     store(swing.last, (x, y, z))
 
 
+@compiled
+def _velocity_at(swing: SwingState, time_s: float) -> Vec3:
+    total, weights = ZERO, 1e-9
+    for slot in range(min(swing.count, SWING_SLOTS)):
+        stretch = swing.stretches[slot]
+        if abs(time_s - stretch.middle_s) < WIDEST_BLURS * stretch.blur_s:
+            apart = (time_s - stretch.middle_s) / stretch.blur_s
+            weight = stretch.weight * math.exp(-0.5 * apart * apart)
+            total, weights = along(total, load(stretch.velocity), weight), weights + weight
+    return scaled(total, 1.0 / weights)
+
+
 @entry
 def peak(address: int, first_s: float, last_s: float, x: float, y: float, z: float) -> Vec3:
     """The blurred velocity at the moment between two times when it is fastest along x, y, z."""
     swing = _swing_at(address)
-    span_s = min(last_s, swing.last_s) - first_s
-    fastest = ZERO
-    for moment in range(MOMENTS + 1 if span_s >= 0.0 else 0):
-        time_s = first_s + span_s * moment / MOMENTS
-        total, weights = ZERO, 1e-9
-        for slot in range(min(swing.count, SWING_SLOTS)):
-            stretch = swing.stretches[slot]
-            if abs(time_s - stretch.middle_s) < WIDEST_BLURS * stretch.blur_s:
-                apart = (time_s - stretch.middle_s) / stretch.blur_s
-                weight = stretch.weight * math.exp(-0.5 * apart * apart)
-                total, weights = along(total, load(stretch.velocity), weight), weights + weight
-        if dot(total, (x, y, z)) > weights * dot(fastest, (x, y, z)):
-            fastest = scaled(total, 1.0 / weights)
+    last_s = min(last_s, swing.last_s)
+    fastest, fastest_s = ZERO, last_s
+    # Search the whole span, and then closely about the best moment in it.
+    for _ in range(2 if last_s >= first_s else 0):
+        step_s = (last_s - first_s) / MOMENTS
+        for moment in range(MOMENTS + 1):
+            velocity = _velocity_at(swing, first_s + moment * step_s)
+            if dot(velocity, (x, y, z)) > dot(fastest, (x, y, z)):
+                fastest, fastest_s = velocity, first_s + moment * step_s
+        first_s, last_s = max(fastest_s - step_s, first_s), min(fastest_s + step_s, last_s)
     return fastest
