@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import psutil
 import pytest
 
 from haptic_arcade import ArcadeError
@@ -158,3 +159,13 @@ def test_pausing_in_a_wind_up_costs_no_turn(playing, screen, happened, tmp_path)
     resumed_s = Recording(tmp_path / "a.mcap").duration_s
     eventually(lambda: Recording(tmp_path / "a.mcap").duration_s > resumed_s + 1)
     assert happened("throw") == []
+
+
+def test_software_drawing_and_thinking_give_way_to_the_servo(playing):
+    game = playing("shuffleboard")
+    threads = [psutil.Process(thread.id) for thread in game.process.threads()]
+    drawing = [thread for thread in threads if thread.name().startswith("llvmpipe")]
+    thinker = eventually(game.servo.children)[0]
+    eventually(lambda: thinker.nice() > game.servo.nice())
+    assert drawing or psutil.cpu_count() == 1
+    assert all(thread.nice() > game.servo.nice() for thread in drawing)

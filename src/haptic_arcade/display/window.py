@@ -6,6 +6,7 @@ from typing import NamedTuple
 from panda3d import core as panda
 
 from haptic_arcade.errors import NoScreenError
+from haptic_arcade.servo.priority import give_way
 
 SIZE = (1280, 720)
 # A GPU is paced by the display. In software every spare frame would only heat the machine.
@@ -57,6 +58,7 @@ class Window:
         self.output = output
         renderer = output.get_gsg().get_driver_renderer().lower()
         self.in_software = any(name in renderer for name in _SOFTWARE_RENDERERS)
+        give_way("llvmpipe")  # software drawing would otherwise take every core
         self.most_fps = SOFTWARE_FPS if self.in_software else GPU_FPS
         self.held: set[str] = set()
         self._captured = False

@@ -1,4 +1,4 @@
-"""Asks Linux to wake this thread promptly. On other systems this does nothing."""
+"""Asks Linux to favour the servo's loop. On other systems this does nothing."""
 
 import contextlib
 import ctypes
@@ -7,8 +7,10 @@ import platform
 import struct
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 REAL_TIME_PRIORITY = 10
+BACKGROUND_NICENESS = 5
 SHORTEST_SLICE_NS = 100_000
 _PR_SET_TIMERSLACK = 29
 _SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
@@ -34,3 +36,15 @@ def prompt_wake_ups() -> Iterator[bool]:
     finally:
         if sys.platform == "linux" and granted:
             os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
+
+
+def give_way(thread_prefix: str = "") -> None:
+    """Lower this process's threads of that name, for a servo that has no real-time priority."""
+    if sys.platform == "linux":
+        for thread in Path("/proc/self/task").glob("*"):
+            with contextlib.suppress(OSError):
+                if (thread / "comm").read_bytes().startswith(thread_prefix.encode()):
+                    niceness = os.getpriority(os.PRIO_PROCESS, int(thread.name))
+                    os.setpriority(
+                        os.PRIO_PROCESS, int(thread.name), niceness + BACKGROUND_NICENESS
+                    )

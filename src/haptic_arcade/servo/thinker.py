@@ -1,24 +1,20 @@
 """The process in which bots think, from its start to its end."""
 
 import contextlib
-import os
 import select
-import sys
 
 from haptic_arcade.games.catalog import describe_failure, find_game
 from haptic_arcade.games.game import Thought
 from haptic_arcade.physics import World
 from haptic_arcade.servo.link import Link, LinkClosedError
+from haptic_arcade.servo.priority import give_way
 from haptic_arcade.servo.spawn import join_parent
 from haptic_arcade.servo.thinking import Answer, Begin, Question, ThinksAtOnce
-
-NICENESS = 5
 
 
 def main() -> None:
     link: Link[Begin | Question] = Link(join_parent(), Begin | Question)
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    give_way()
     World()  # loads the kernel before it is needed
     thinker = ThinksAtOnce()
     while True:
