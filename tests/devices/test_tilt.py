@@ -1,8 +1,10 @@
 import math
+import sys
 
 import numpy as np
 import pytest
 
+from haptic_arcade import ArcadeError
 from haptic_arcade.devices.fusion import TiltFusion
 from haptic_arcade.devices.motion import Motion
 from haptic_arcade.devices.virtual import simulated
@@ -114,3 +116,14 @@ def test_a_pad_that_is_levelled_during_a_pause_reads_level_afterward(pads, plug)
     maze.roll_rad = 0.0
     maze.match.hold(False)
     assert maze.turn(0, 0.1).degrees == pytest.approx(0, abs=0.2)
+
+
+def test_without_vqf_the_stick_still_tilts_and_the_board_says_what_it_needs(
+    pads, plug, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "vqf", None)
+    virtual = plug()
+    virtual.tilt(0.4, 0)
+    assert GyroMaze(pads, virtual).turn(-40, 0.3).degrees == pytest.approx(4.4, abs=0.1)
+    with pytest.raises(ArcadeError, match="pip install vqf"):
+        Played("ghost-maze", "virtual:tilt")

@@ -4,9 +4,9 @@ import math
 import struct
 
 import numpy as np
-from vqf import VQF
 
 from haptic_arcade.devices.motion import Motion
+from haptic_arcade.errors import ArcadeError
 
 REST_S = 1.0
 # After this, a still spell may be a player holding a tilt on purpose.
@@ -26,6 +26,13 @@ class TiltFusion:
     """The first still second gives the gyro's bias and the level pose. VQF does the rest."""
 
     def __init__(self, period_s: float) -> None:
+        try:
+            from vqf import VQF  # noqa: PLC0415 - it is not installed with every Python
+        except ModuleNotFoundError:
+            raise ArcadeError(
+                "Tilt sensors need the vqf package. From Python 3.14 on it takes a C++ compiler: "
+                "run `pip install vqf`, or use Python 3.13."
+            ) from None
         self.calibrated = False
         self._period_s = period_s
         self._filter = VQF(period_s)

@@ -1,8 +1,11 @@
 """Keys, a stick or a pad's gyro as the source of a hand's motion."""
 
+import contextlib
 import math
 
+from haptic_arcade.devices.fusion import TiltFusion
 from haptic_arcade.devices.motion import Motion, MotionSensors
+from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.game import Reach
 from haptic_arcade.physics import Hand, Swing, Vec3
 from haptic_arcade.physics.kernel.vectors import ZERO, along, dot
@@ -99,10 +102,10 @@ class TiltingStickLead(StickLead):
     """Deflection sets the angle. A pad's gyro does so instead, until its stick is first used."""
 
     def __init__(self, reach: Reach, led: Led, hand: Hand, sensors: MotionSensors | None) -> None:
-        from haptic_arcade.devices.fusion import TiltFusion  # noqa: PLC0415 - it would slow the start
-
         super().__init__(reach, led, hand)
-        self._sensors, self._fusion = sensors, TiltFusion(1 / FRAME_HZ)
+        self._sensors = None
+        with contextlib.suppress(ArcadeError):  # with nothing to fuse them, the stick serves
+            self._fusion, self._sensors = TiltFusion(1 / FRAME_HZ), sensors
         self._motion: Motion | None = None
         self._sensed_s = -math.inf
 
