@@ -142,7 +142,7 @@ def _threshold_row(host: Host, pad: PadInfo, motor: int) -> Row:
         host.remember()
         host.try_pad(pad.number, motor)
 
-    title = f"    {('Left', 'Right')[motor]} motor felt from"
+    title = f"    {('Left', 'Right')[motor]} threshold"
     return Row(title, value=f"{thresholds[motor]:.0%}", adjust=adjust)
 
 
