@@ -60,10 +60,8 @@ def pose_at(links: FiveBar, first_rad: float, second_rad: float) -> Pose:
 @compiled
 def transposed(pose: Pose, force_n: Pair) -> Pair:
     """Jᵀ · force: the two torques that balance a force at the tip."""
-    x, y = force_n
-    return pose.by_first[0] * x + pose.by_first[1] * y, pose.by_second[0] * x + pose.by_second[
-        1
-    ] * y
+    (x, y), (first_x, first_y), (second_x, second_y) = force_n, pose.by_first, pose.by_second
+    return first_x * x + first_y * y, second_x * x + second_y * y
 
 
 @compiled

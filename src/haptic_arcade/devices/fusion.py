@@ -7,6 +7,7 @@ import numpy as np
 
 from haptic_arcade.devices.motion import Motion
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.physics.checks import within
 
 REST_S = 1.0
 # After this, a still spell may be a player holding a tilt on purpose.
@@ -75,8 +76,7 @@ class TiltFusion:
             self.calibrated = True
             self._bias_rad_s = self._rest[:3].tolist()
             roll, pitch = _dips(*self._rest[3:].tolist())
-            limit = LARGEST_ROLL_OFFSET_RAD
-            self._level_rad = (min(max(roll, -limit), limit), pitch)
+            self._level_rad = (within(roll, LARGEST_ROLL_OFFSET_RAD), pitch)
             self.restart()  # what it has learned so far includes the bias
 
 

@@ -75,9 +75,6 @@ class VirtualTiltBoard(VirtualHandle):
             self._sample()
         return self._reading
 
-    def push(self, force_n: Vec3) -> None:
-        """It has nothing to push with."""
-
     def tap(self, time_s: float) -> None:
         self.taps += 1
 

@@ -51,7 +51,7 @@ class Controls:
         header = self._view.header
         action, players = self._action_keys().get(key.name), [header.first_person]
         if key.name == "mouse1":
-            action = next((action for action in header.actions if action.by_hand), None)
+            action = header.grip
             players = self.mouse_players
         elif action is not None and action.by_hand:
             players = list(self.key_sets) or self.mouse_players

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -89,19 +90,25 @@ class Flashes:
             node.hide()
 
 
+@functools.cache  # drawn at the first burst, since loading NumPy's generator would slow the start
+def _confetti_pieces() -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
+    """Colours; flights right and up, as shares of the burst's size; and rates of turning."""
+    chance = np.random.default_rng(0)
+    return (
+        chance.choice(_CONFETTI_COLORS, (CONFETTI_PIECES, 1)),
+        chance.normal((0, 0.75), (0.42, 0.3), (CONFETTI_PIECES, 1, 2)),
+        chance.uniform(3, 11, (2, CONFETTI_PIECES, 1)),
+    )
+
+
 class Confetti:
     """The latest burst rises up the screen, slows in the air, and flutters down."""
 
     def __init__(self, parent: Node, scene: Scene) -> None:
         self._reactions = scene.reactions
-        chance = np.random.default_rng(0)
         self._mesh = meshes.blank(CONFETTI_PIECES)
         self._mesh[..., meshes.NORMAL] = (0, 0, 1)
         self._mesh[..., meshes.TINT] = 1.0
-        self._colors = chance.choice(_CONFETTI_COLORS, (CONFETTI_PIECES, 1))
-        # Rightward and upward, as shares of the burst's size.
-        self._flights = chance.normal((0, 0.75), (0.42, 0.3), (CONFETTI_PIECES, 1, 2))
-        self._turns_rad_s = chance.uniform(3, 11, (2, CONFETTI_PIECES, 1))
         self._node = meshes.node_of(self._mesh)
         self._node.reparent_to(parent)
         self._node.hide()
@@ -118,14 +125,13 @@ class Confetti:
         self._node.hide()
 
     def _scatter(self, age_s: float) -> NDArray[np.float64]:
-        spin, tumble = self._turns_rad_s * (age_s + 1)
+        colors, flights, turns_rad_s = _confetti_pieces()
+        spin, tumble = turns_rad_s * (age_s + 1)
         size = 0.011 * min(4 * (1 - age_s / CONFETTI_S), 1.0)
         x, y = size * meshes.SQUARE[:, 0], 0.6 * size * meshes.SQUARE[:, 1] * np.cos(tumble)
         corners = np.stack(
             [x * np.cos(spin) - y * np.sin(spin), x * np.sin(spin) + y * np.cos(spin)], -1
         )
-        self._mesh[..., meshes.TINT][..., :3] = (
-            self._colors * (0.8 + 0.2 * np.sin(tumble))[..., None]
-        )
-        places: NDArray[np.float64] = self._flights * (1 - math.exp(-4 * age_s)) + corners
+        self._mesh[..., meshes.TINT][..., :3] = colors * (0.8 + 0.2 * np.sin(tumble))[..., None]
+        places: NDArray[np.float64] = flights * (1 - math.exp(-4 * age_s)) + corners
         return places - (0, 0.09 * age_s * (1 + age_s))

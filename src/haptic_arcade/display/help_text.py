@@ -28,8 +28,7 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
         if source == "pad":
             return "Tilt the pad if it has a gyro, or use the left stick."
         return f"Tilt with {keys('left', 'right')}."
-    grip = next((action for action in header.actions if action.by_hand), None)
-    if reach.throws and grip is not None:
+    if reach.throws and (grip := header.grip) is not None:
         if source == "mouse":
             return "Pick a lane, hold the mouse button, flick up, and let go."
         if source == "pad":

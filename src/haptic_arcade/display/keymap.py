@@ -32,6 +32,7 @@ COMMON = (
     Binding("help", "Help", "h"),
     Binding("pause", "Pause (Esc works too)", "p"),
 )
+_COMMON_KEYS = {binding.default for binding in COMMON}
 _TITLES = {"lshift": "Left Shift", "rshift": "Right Shift", "": "No key"}
 
 
@@ -67,7 +68,7 @@ class Keymap:
         default = self.bindings[name].default
         if name in self._changed:
             return self._changed[name]
-        is_spare = all(default != common.default for common in COMMON)
+        is_spare = default not in _COMMON_KEYS
         taken = is_spare and any(self._changed.get(common.name) == default for common in COMMON)
         return "" if taken else default
 

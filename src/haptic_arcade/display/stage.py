@@ -83,7 +83,6 @@ class Stage:
         if (camera, shift, zoom, width, height) == self._aimed:
             return
         self._aimed = (camera, shift, zoom, width, height)
-        zoom /= max(1, _WIDESCREEN * height / width)
         self._point(self.viewport.camera, camera, width / height, zoom, shift)
         self._show_inset(None if shift else self._inset, width / height)
 
@@ -92,13 +91,14 @@ class Stage:
         if inset is not None:
             (left, bottom), (right, top) = inset.low_corner, inset.high_corner
             aspect = window_aspect * max(right - left, 0.01) / max(top - bottom, 0.01)
-            zoom = min(window_aspect / _WIDESCREEN, 1.0)
-            self._point(self.viewport.inset_camera, inset.camera, aspect, zoom, 0.0)
+            self._point(self.viewport.inset_camera, inset.camera, aspect, 1.0, 0.0)
 
     def _point(self, eye: Node, camera: Camera, aspect: float, zoom: float, shift: float) -> None:
         eye.reparent_to(self._parent(camera.body))
         eye.set_pos(*camera.at)
         eye.look_at(panda.LPoint3(*camera.looks_at), panda.LVector3(*camera.up))
+        width, height = self.viewport.window.size
+        zoom /= max(1, _WIDESCREEN * height / width)  # a narrow window shows more, never less
         film = 2 * math.tan(math.radians(camera.field_deg) / 2) / zoom
         lens = eye.node().get_lens()
         lens.set_film_size(film * aspect, film)

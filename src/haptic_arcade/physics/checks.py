@@ -1,4 +1,4 @@
-"""Checks on the numbers that callers hand to the physics."""
+"""Checks and bounds on the numbers that callers hand to the physics."""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +17,11 @@ def positive(name: str, value: float) -> float:
     if not 0 < value < math.inf:
         raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
     return value
+
+
+def within(value: float, limit: float) -> float:
+    """The nearest number from -limit to limit."""
+    return -limit if value < -limit else limit if value > limit else value
 
 
 def triple(name: str, value: Sequence[float]) -> Vec3:

@@ -9,6 +9,7 @@ from typing import Protocol
 from haptic_arcade.devices.virtual import VirtualHandle
 from haptic_arcade.games.game import Bot, Move, Reach
 from haptic_arcade.physics import Swing, Vec3
+from haptic_arcade.physics.checks import within
 from haptic_arcade.physics.kernel.vectors import ZERO
 from haptic_arcade.servo.mapping import OVERTRAVEL, Mapping
 
@@ -44,10 +45,6 @@ class LedArm:
 
     def glide_to(self, target: Vec3, seconds: float) -> None:
         self._handle.lead(self._mapping.to_device(target), seconds)
-
-
-def within(value: float, limit: float) -> float:
-    return min(max(value, -limit), limit)
 
 
 class BotLead:

@@ -78,14 +78,14 @@ class Match:
         self._output = output
         self._counts: Counter[str] = Counter()
         self._step, self._contacts = game.world.step, game.world.contacts
-        self._handles = [
-            (seat.handle.read, seat.mapping.sense, seat.mapping.drive, seat.handle.push)
-            for seat in self.seats
-            if seat.handle
-        ]
-        self._nominal_drives = [
-            seat.mapping.drive for seat in self.seats if output and not seat.handle
-        ]
+        self._handles, self._pushers, self._nominal_drives = [], [], []
+        for seat in self.seats:
+            if seat.handle:
+                self._handles.append((seat.handle.read, seat.mapping.sense))
+            if seat.handle and seat.handle.abilities.driven_axes:
+                self._pushers.append((seat.mapping.drive, seat.handle.push))
+            elif output:
+                self._nominal_drives.append(seat.mapping.drive)
         self._tick_steps = STEP_HZ // game.tick_hz
         self._last_step = (
             _NEVER if request.seconds is None else math.ceil(request.seconds * STEP_HZ - 1e-6)
@@ -117,7 +117,7 @@ class Match:
         """Read the devices, take the steps that are due, and write the forces."""
         end = self.steps + steps
         time_s = end * STEP_S
-        for read, sense, _, _ in self._handles:
+        for read, sense in self._handles:
             sense(time_s, *read(time_s))
         while self.steps < end and not self.over:
             stop = self._next_stop
@@ -129,7 +129,7 @@ class Match:
             if self.steps == self._next_stop:
                 self._do_slow_work()
         if not self.over:
-            for _, _, drive, push in self._handles:
+            for drive, push in self._pushers:
                 push(drive(time_s))
             for drive in self._nominal_drives:
                 drive(time_s)

@@ -39,6 +39,11 @@ class Header(Struct, frozen=True, tag="header"):
     """For a race, the name under which best times with these settings are kept."""
 
     @property
+    def grip(self) -> Action | None:
+        """The action that the mouse button gives."""
+        return next((action for action in self.actions if action.by_hand), None)
+
+    @property
     def first_person(self) -> int:
         """The first player who is not a bot, or else the first of all."""
         return next((n for n, seat in enumerate(self.seats) if seat.source != "bot"), 0)

@@ -8,8 +8,9 @@ from haptic_arcade.devices.motion import Motion, MotionSensors
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.game import Reach
 from haptic_arcade.physics import Hand, Swing, Vec3
+from haptic_arcade.physics.checks import within
 from haptic_arcade.physics.kernel.vectors import ZERO, along, dot
-from haptic_arcade.servo.leads import Led, within
+from haptic_arcade.servo.leads import Led
 from haptic_arcade.servo.records import FRAME_HZ
 
 BOOST = 2.2
@@ -104,8 +105,9 @@ class TiltingStickLead(StickLead):
     def __init__(self, reach: Reach, led: Led, hand: Hand, sensors: MotionSensors | None) -> None:
         super().__init__(reach, led, hand)
         self._sensors = None
-        with contextlib.suppress(ArcadeError):  # with nothing to fuse them, the stick serves
-            self._fusion, self._sensors = TiltFusion(1 / FRAME_HZ), sensors
+        if sensors is not None:
+            with contextlib.suppress(ArcadeError):  # with nothing to fuse them, the stick serves
+                self._fusion, self._sensors = TiltFusion(1 / FRAME_HZ), sensors
         self._motion: Motion | None = None
         self._sensed_s = -math.inf
 

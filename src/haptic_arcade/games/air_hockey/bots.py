@@ -18,6 +18,7 @@ from haptic_arcade.games.air_hockey.rink import (
     own_end,
 )
 from haptic_arcade.games.game import Level, Move
+from haptic_arcade.physics.checks import within
 
 _PUCK_SPAN_M = HALF_WIDTH_M - PUCK_RADIUS_M
 _MALLET_SPAN_M = HALF_WIDTH_M - MALLET_RADIUS_M
@@ -47,10 +48,6 @@ TABLE_SKILLS: dict[Level, Skill] = {
     "medium": Skill(0.21, 1.5, 0.042, swing_m_s=2.0, aim_error_rad=0.06, bank_share=0.25),
     "hard": Skill(0.15, 2.2, 0.026, swing_m_s=2.9, aim_error_rad=0.03, bank_share=0.35),
 }
-
-
-def _clamp(value: float, limit: float) -> float:
-    return -limit if value < -limit else limit if value > limit else value
 
 
 def _folded(x: float) -> float:
@@ -115,7 +112,7 @@ class ClassicBot(_Watcher):
         face_y = -HALF_LENGTH_M + FLAT_MALLET_DEPTH_M + PUCK_RADIUS_M
         arrival_x = _folded(x + vx * max((face_y - y) / vy, 0.0)) + self._error_m
         span_m = HALF_WIDTH_M - self._rink.mallet_half_m
-        return self._move(_clamp(arrival_x, span_m), line_y, self._skill.move_m_s)
+        return self._move(within(arrival_x, span_m), line_y, self._skill.move_m_s)
 
 
 class TableBot(_Watcher):
@@ -150,7 +147,7 @@ class TableBot(_Watcher):
             block_x += self._error_m
         else:
             block_x = now_x * 0.2
-        return self._move(_clamp(block_x, self._rink.goal_half_m), _GUARD_Y_M, skill.move_m_s)
+        return self._move(within(block_x, self._rink.goal_half_m), _GUARD_Y_M, skill.move_m_s)
 
     def _choose_aim(self, puck_y: float) -> float:
         """A point on the far goal line, or on its mirror image for a shot off the side."""
@@ -178,11 +175,11 @@ class TableBot(_Watcher):
             shot_x, shot_y = math.copysign(0.9, x), -0.436
             if abs(x) < self._rink.goal_half_m:
                 shot_x, shot_y = math.copysign(1.0, x - own_x), 0.0
-        strike_x = _clamp(x - shot_x * _TOUCHING_M, _MALLET_SPAN_M)
+        strike_x = within(x - shot_x * _TOUCHING_M, _MALLET_SPAN_M)
         strike_y = max(y - shot_y * _TOUCHING_M, back_y)
         run_m = math.hypot(strike_x - own_x, strike_y - own_y) or 1e-6
         run_x, run_y = (strike_x - own_x) / run_m, (strike_y - own_y) / run_m
-        wind_x = _clamp(x - shot_x * 1.9 * _TOUCHING_M, _MALLET_SPAN_M)
+        wind_x = within(x - shot_x * 1.9 * _TOUCHING_M, _MALLET_SPAN_M)
         wind_y = max(y - shot_y * 1.9 * _TOUCHING_M, back_y)
         wound_up = math.hypot(wind_x - own_x, wind_y - own_y) < 0.02
 
@@ -192,7 +189,7 @@ class TableBot(_Watcher):
             # Follow through, and wait until it has seen what came of the swing.
             self._busy_ticks = round((run_m / skill.swing_m_s + skill.delay_s) / self._tick_s)
             self._aim_x = None
-            end_x = _clamp(strike_x + 0.07 * run_x, _MALLET_SPAN_M)
+            end_x = within(strike_x + 0.07 * run_x, _MALLET_SPAN_M)
             end_y = min(max(strike_y + 0.07 * run_y, back_y), -MALLET_RADIUS_M)
             return self._move(end_x, end_y, skill.swing_m_s)
 
@@ -203,6 +200,6 @@ class TableBot(_Watcher):
             if abs(x + side * shot_y) > _MALLET_SPAN_M:
                 side = -side
             back_m = _TOUCHING_M if across_m * side > 1.6 * _TOUCHING_M**2 else -_TOUCHING_M
-            wind_x = _clamp(x + side * shot_y - back_m * shot_x, _MALLET_SPAN_M)
+            wind_x = within(x + side * shot_y - back_m * shot_x, _MALLET_SPAN_M)
             wind_y = max(y - side * shot_x - back_m * shot_y, back_y)
         return self._move(wind_x, min(wind_y, -MALLET_RADIUS_M), skill.move_m_s)

@@ -10,6 +10,7 @@ from haptic_arcade.games.ghost_maze.board import (
     TILT_RAD,
 )
 from haptic_arcade.physics import EARTH_M_S2
+from haptic_arcade.physics.checks import within
 
 _PULL_PER_RAD = ROLLING_SHARE * EARTH_M_S2
 FULL_PULL_M_S2 = _PULL_PER_RAD * TILT_RAD
@@ -18,7 +19,7 @@ UNMODELLED_M_S = 0.06
 
 
 class Belief:
-    """The covariance is written out by element, which is ten times quicker than arrays here."""
+    """The covariance is written out by element, which spares NumPy's cost for each call."""
 
     def __init__(self, step_s: float, lean_spread_rad: float, wander_s: float) -> None:
         self.x_m = self.speed_m_s = 0.0
@@ -66,7 +67,7 @@ class Belief:
         self._xv = self._xl = self._vl = 0.0
 
     def fall(self) -> None:
-        self.speed_m_s = min(max(self.speed_m_s, -FASTEST_FALL_M_S), FASTEST_FALL_M_S)
+        self.speed_m_s = within(self.speed_m_s, FASTEST_FALL_M_S)
         self._vv += 0.1**2  # tilt acts differently in the air and on landing
 
     def _correct(self, surprise: float, variance: float, x: float, v: float, lean: float) -> None:

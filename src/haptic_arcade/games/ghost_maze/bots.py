@@ -11,6 +11,7 @@ from haptic_arcade.games.game import Level, Move, Reach
 from haptic_arcade.games.ghost_maze.belief import FULL_PULL_M_S2, Belief
 from haptic_arcade.games.ghost_maze.board import HALF_HOLE_M, HALF_RUN_M, TILT_RAD
 from haptic_arcade.games.ghost_maze.cues import HUM_CEILING, WALL_EVENTS, read_hum
+from haptic_arcade.physics.checks import within
 from haptic_arcade.tracks import Levels
 
 TICKS_PER_THOUGHT = 5
@@ -114,7 +115,7 @@ class MazeBot:
             tilt_rad = SWEEP_RAD if sweeps % 2 else -SWEEP_RAD
         tilt_rad -= self._error_rad
         per_rad_m = self._reach.half_m[0] / TILT_RAD
-        slid_m = min(max(tilt_rad, -TILT_RAD), TILT_RAD) * per_rad_m
+        slid_m = within(tilt_rad, TILT_RAD) * per_rad_m
         return Move(self._reach.point_at([slid_m]), skill.turn_rad_s * per_rad_m)
 
     @property
@@ -176,4 +177,4 @@ class MazeBot:
         braking_m = max(abs(away_m) - HALF_HOLE_M - abs(speed_m_s) * ahead_s, 0.0)
         wanted_m_s = math.sqrt(arrival_m_s**2 + 2 * 0.75 * most_m_s2 * braking_m)
         pull_m_s2 = (math.copysign(wanted_m_s, away_m) - speed_m_s) / ahead_s
-        return TILT_RAD * min(max(pull_m_s2, -most_m_s2), most_m_s2) / FULL_PULL_M_S2
+        return TILT_RAD * within(pull_m_s2, most_m_s2) / FULL_PULL_M_S2

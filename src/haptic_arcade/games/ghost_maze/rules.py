@@ -20,6 +20,7 @@ from haptic_arcade.games.ghost_maze.look import maze_scene
 from haptic_arcade.games.ghost_maze.settings import MazeSettings
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.physics import Contact
+from haptic_arcade.physics.checks import within
 from haptic_arcade.tracks import STILL
 
 COUNTDOWN_S = 3.0
@@ -56,7 +57,7 @@ class GhostMaze(Game[MazeSettings]):
         self.pointer_to_level = self.world.add_ball((0, board.beam_y(0)), radius_m=1, layers=0)
         self.level = 0
         self._senses = Senses()
-        self._armed = [True, True]
+        self._wall_armed = True
         self._last_x = 0.0
         self._started_s = math.inf
         self._hum_from_s = self._banner_until_s = 0.0
@@ -95,7 +96,7 @@ class GhostMaze(Game[MazeSettings]):
         humming = self.settings.cues and now_s >= self._hum_from_s
         self.hums[0] = hum(x, speed_m_s, self.settings.drop_speed) if humming else STILL
         if abs(x) < HALF_RUN_M - REARM_M:
-            self._armed = [True, True]
+            self._wall_armed = True
         if y < board.beam_y(self.level) + MARBLE_RADIUS_M + LEVEL_PITCH_M / 4:
             self._roll(x, speed_m_s, now_s)
         self._last_x = x
@@ -107,11 +108,10 @@ class GhostMaze(Game[MazeSettings]):
             self._run_clock(now_s)
 
     def on_contact(self, contact: Contact) -> None:
-        side = self.board.walls.index(contact.second)
-        if contact.began and self._armed[side] and not self.finished:
-            self._armed[side] = False
+        if contact.began and self._wall_armed and not self.finished:
+            self._wall_armed = False
             knock = math.sqrt(min(contact.speed_m_s / HARDEST_KNOCK_M_S, 1.0))
-            self._signal(WALL_EVENTS[side], 0.75 + 0.25 * knock)
+            self._signal(WALL_EVENTS[self.board.walls.index(contact.second)], 0.75 + 0.25 * knock)
 
     def _count_down(self, left_s: float) -> None:
         if left_s > 0:
@@ -142,7 +142,7 @@ class GhostMaze(Game[MazeSettings]):
             0,
             self.board.beam_y(self.level),
         )
-        speed_m_s = math.copysign(min(abs(speed_m_s), FASTEST_FALL_M_S), speed_m_s)
+        speed_m_s = within(speed_m_s, FASTEST_FALL_M_S)
         self.marble.velocity = (speed_m_s, 0)
         self.marble.spin_rad_s = (0, 0, -speed_m_s / MARBLE_RADIUS_M)
         if self.level == self.settings.levels:
