@@ -3,7 +3,8 @@ import sys
 
 
 def test_a_change_to_a_function_in_another_file_is_not_hidden_by_the_cache(tmp_path):
-    imports = "from haptic_arcade.physics.kernel.jit import compiled, entry\n"
+    imports = "from haptic_arcade.physics.kernel.jit import entry\n"
+    imports += "from haptic_arcade.physics.kernel.marking import compiled\n"
     (tmp_path / "outer.py").write_text(
         imports + "from inner import value\n@entry\ndef call(x: int): return value() + x\n"
     )

@@ -67,5 +67,9 @@ class Handle(Device):
     def read(self, time_s: float) -> Vec3:
         """Its position in metres from the centre of the workspace."""
 
+    def read_turn(self) -> Vec3:
+        """As of the last `read`: an axis whose length is the angle. Only three axes give one."""
+        return 0.0, 0.0, 0.0
+
     @abstractmethod
     def push(self, force_n: Vec3) -> None: ...

@@ -6,7 +6,7 @@ Angles run anticlockwise from +x. The first arm is the one on the +x side.
 import math
 from typing import NamedTuple
 
-from haptic_arcade.physics.kernel.jit import compiled
+from haptic_arcade.physics.kernel.marking import compiled
 
 Pair = tuple[float, float]
 

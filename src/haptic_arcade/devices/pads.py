@@ -22,6 +22,10 @@ _WIRELESS_WRITE_GAPS_S = {
 }
 # A stick counts as a press of the direction pad past the first, until it is back within the second.
 _FLICK, _UNFLICK = 0.6, 0.4
+_TRIGGERS = {
+    sdl2.SDL_CONTROLLER_AXIS_TRIGGERLEFT: "lefttrigger",
+    sdl2.SDL_CONTROLLER_AXIS_TRIGGERRIGHT: "righttrigger",
+}
 _PAD_EVENTS = {
     sdl2.SDL_CONTROLLERAXISMOTION,
     sdl2.SDL_CONTROLLERBUTTONDOWN,
@@ -34,8 +38,16 @@ _PAD_EVENTS = {
 class Press(NamedTuple):
     pad: "Pad"
     button: str
-    """SDL's name for it, such as a, start or dpleft. A flick of the stick is stick_dpleft."""
+    """SDL's name for it, such as a, dpleft or lefttrigger. A flick of the stick is stick_dpleft."""
     pressed: bool
+
+
+def _past_dead_zone(x: float, y: float) -> tuple[float, float]:
+    size = math.hypot(x, y)
+    if size <= DEAD_ZONE:
+        return 0.0, 0.0
+    factor = (min(size, 1.0) - DEAD_ZONE) / (1 - DEAD_ZONE) / size
+    return x * factor, y * factor
 
 
 class Pad(Device):
@@ -50,7 +62,7 @@ class Pad(Device):
         self.motion = MotionSensors()
         self._clock = clock
         self._controller: Any = None
-        self._axes = [0.0, 0.0]
+        self._axes = [0.0] * 4
         self._flick = ""
         self._wanted = self._peak = self._sent = (0, 0)
         self._sent_s = self._expires_s = -math.inf
@@ -73,7 +85,7 @@ class Pad(Device):
         self.stop()
         sdl2.SDL_GameControllerClose(self._controller)
         self.connected, self._controller, self.instance = False, None, -1
-        self._axes = [0.0, 0.0]
+        self._axes = [0.0] * 4
         self._sent = (0, 0)
         self.held.clear()
 
@@ -90,17 +102,22 @@ class Pad(Device):
         held = self.held
         x = float(("dpright" in held) - ("dpleft" in held))
         y = float(("dpup" in held) - ("dpdown" in held))
-        if not (x or y):
-            x, y = self._axes
-        size = math.hypot(x, y)
-        if size <= DEAD_ZONE:
-            return 0.0, 0.0
-        factor = (min(size, 1.0) - DEAD_ZONE) / (1 - DEAD_ZONE) / size
-        return x * factor, y * factor
+        return _past_dead_zone(x, y) if x or y else self.left_stick
+
+    @property
+    def left_stick(self) -> tuple[float, float]:
+        return _past_dead_zone(*self._axes[:2])
+
+    @property
+    def right_stick(self) -> tuple[float, float]:
+        return _past_dead_zone(*self._axes[2:])
 
     def move_axis(self, axis: int, value: float) -> Press | None:
-        self._axes[axis] = -value if axis else value
-        x, y = self._axes
+        if trigger := _TRIGGERS.get(axis):
+            pressed = value > (_UNFLICK if trigger in self.held else _FLICK)
+            return None if pressed == (trigger in self.held) else self.press(trigger, pressed)
+        self._axes[axis] = -value if axis % 2 else value
+        x, y = self._axes[:2]
         if self._flick:
             self._flick = self._flick if max(abs(x), abs(y)) > _UNFLICK else ""
         elif max(abs(x), abs(y)) > _FLICK:
@@ -108,6 +125,10 @@ class Pad(Device):
             self._flick = sideways if abs(x) > abs(y) else upright
             return Press(self, "stick_" + self._flick, True)
         return None
+
+    def press(self, button: str, pressed: bool) -> Press:
+        (self.held.add if pressed else self.held.discard)(button)
+        return Press(self, button, pressed)
 
     def vibrate(self, levels: tuple[float, ...], time_s: float) -> None:
         if levels:
@@ -197,12 +218,9 @@ class Pads:
             is_gyro = event.csensor.sensor == sdl2.SDL_SENSOR_GYRO
             (pad.motion.turn_rates if is_gyro else pad.motion.pulls).append((right, -backward, up))
         elif event.type == sdl2.SDL_CONTROLLERAXISMOTION:
-            if event.caxis.axis <= sdl2.SDL_CONTROLLER_AXIS_LEFTY:
-                return pad.move_axis(event.caxis.axis, event.caxis.value / 32767)
+            return pad.move_axis(event.caxis.axis, event.caxis.value / 32767)
         elif name := sdl2.SDL_GameControllerGetStringForButton(event.cbutton.button):
-            pressed = event.type == sdl2.SDL_CONTROLLERBUTTONDOWN
-            (pad.held.add if pressed else pad.held.discard)(name.decode())
-            return Press(pad, name.decode(), pressed)
+            return pad.press(name.decode(), event.type == sdl2.SDL_CONTROLLERBUTTONDOWN)
         return None
 
     def _open(self, index: int) -> None:

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from haptic_arcade.devices.device import VIBRATION_EXPIRY_S, Handle
 from haptic_arcade.devices.virtual_kinds import Mechanism
-from haptic_arcade.physics.kernel.jit import compiled, entry, pointer_to
+from haptic_arcade.physics.kernel.jit import entry, pointer_to
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.kernel.vectors import (
     ZERO,
     accumulate,
@@ -129,6 +130,8 @@ class VirtualHandle(Handle):
         )
         self._address = ctypes.addressof(self._state)
         self._command = doubles_at(self._state, "command", 3)
+        self.wrist: Vec3 = ZERO
+        """How the simulated hand is turned. A gimbal has no motors, and follows it freely."""
         self._levels: tuple[float, ...] = ()
         self._expires_s = 0.0
 
@@ -166,6 +169,9 @@ class VirtualHandle(Handle):
 
     def read(self, time_s: float) -> Vec3:
         return _run_until(self._address, time_s)
+
+    def read_turn(self) -> Vec3:
+        return self.wrist if self.abilities.sensed_axes == 3 else ZERO
 
     def push(self, force_n: Vec3) -> None:
         command = self._command

@@ -89,4 +89,26 @@ TILT_BOARD = Mechanism(
     simulator="virtual_tilt:VirtualTiltBoard",
 )
 
-VIRTUAL_KINDS = {"hapkit": HAPKIT, "pantograph": PANTOGRAPH, "tilt": TILT_BOARD}
+# The force limit and stiffness are those that CHAI3D allows a Touch. The rest are estimates.
+PHANTOM = Mechanism(
+    name="Virtual Phantom",
+    abilities=Abilities(
+        sensed_axes=3,
+        driven_axes=3,
+        rate_hz=1000,
+        workspace_m=0.08,
+        peak_force_n=3.3,
+        stiffness_n_m=400.0,
+        damping_n_s_m=1.5,
+        own_damping_n_s_m=0.4,
+        sensor_step_m=55e-6,
+        delay_s=0.001,
+        flick_m_s=0.3,
+    ),
+    mass_kg=0.06,
+    damping_n_s_m=0.8,
+    friction_n=0.1,
+    travel_m=0.09,
+)
+
+VIRTUAL_KINDS = {"hapkit": HAPKIT, "pantograph": PANTOGRAPH, "tilt": TILT_BOARD, "phantom": PHANTOM}

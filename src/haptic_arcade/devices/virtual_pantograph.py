@@ -12,7 +12,8 @@ from haptic_arcade.devices.virtual import (
     with_grip,
 )
 from haptic_arcade.devices.virtual_kinds import Mechanism
-from haptic_arcade.physics.kernel.jit import compiled, entry, pointer_to
+from haptic_arcade.physics.kernel.jit import entry, pointer_to
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.kernel.vectors import ZERO, load, store
 from haptic_arcade.physics.layout import Layout
 from haptic_arcade.physics.state import STEP_HZ, STEP_S, Vec3

@@ -52,7 +52,7 @@ class BestTimes:
             self._header, self.latest = report, None
         elif isinstance(report, Result) and report.race_s and (header := self._header):
             seat = header.seats[(report.winner or 1) - 1]
-            if header.course and seat.source != "bot":
+            if header.course and seat.is_person:
                 self.latest = BestTime(report.race_s, str(datetime.date.today()), seat.name)
                 self._update(header)
 

@@ -47,7 +47,7 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
 def help_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
     keymap = controls.keymap
     table = [("", line) for line in header.help_lines]
-    people = [player for player, seat in enumerate(header.seats) if seat.source != "bot"]
+    people = [player for player, seat in enumerate(header.seats) if seat.is_person]
     ways = [(f"Player {player + 1}", how_to_move(header, controls, player)) for player in people]
     table += [("Both players", ways[0][1])] if ways[1:] and ways[0][1] == ways[1][1] else ways
     for action in header.actions:

@@ -24,7 +24,7 @@ def draw_advice(overlay: Overlay, live: LiveMatch, best_times: BestTimes) -> Non
         overlay.text("\n".join(hints), 18, overlay.height - 80, 17, SOFT)
         seat = header.seats[header.first_person]
         # Moving a hand about needs no explaining. Tilting and throwing do.
-        if seat.source != "bot" and (seat.reach.tilt_rad or seat.reach.throws):
+        if seat.is_person and (seat.reach.tilt_rad or seat.reach.throws):
             how = how_to_move(header, controls, header.first_person)
             overlay.text(how, 18, overlay.height - 190, 19, WARNING, wrap=170)
 

@@ -78,7 +78,7 @@ class SoundMixer:
             self._listeners = [
                 player
                 for player, seat in enumerate(record.seats)
-                if seat.source != "bot" and not seat.feels_vibration
+                if seat.is_person and not seat.feels_vibration
             ]
         elif isinstance(record, Event) and self._header is not None:
             self._play(record, self._header)

@@ -33,11 +33,11 @@ class Event(Struct, frozen=True, tag="event"):
 
 
 class Reach(Struct, frozen=True):
-    """The line or plane that a player's hand moves in, and what its motion is for."""
+    """The line, plane or space that a player's hand moves in, and what its motion is for."""
 
     centre: Vec3
     axes: tuple[Vec3, ...]
-    """Unit vectors in the world: the player's right, then their forward."""
+    """Unit vectors in the world: the player's right, then their forward, then up."""
     half_m: tuple[float, ...]
     """From the centre to where the held body meets a wall, along each axis."""
     home: Vec3
@@ -51,8 +51,16 @@ class Reach(Struct, frozen=True):
     window_m: float = 0.0
     """How far the hand goes as the pointer crosses the window's height. At 0 it stays under it."""
 
+    @property
+    def is_pose(self) -> bool:
+        """With three axes the hand also turns, and its player walks. It rides on their body."""
+        return len(self.axes) == 3
+
     def on_screen(self, right: Vec3, up: Vec3) -> list[tuple[float, float]]:
         """For each axis, the unit direction in which a screen with these axes shows it."""
+        if self.is_pose:  # a screen stands for its right and up, wherever the camera is
+            across = math.copysign(1.0, sum(map(operator.mul, self.axes[0], right)))
+            return [(across, 0.0), (0.0, 0.0), (0.0, 1.0)]
         directions = []
         for axis in self.axes:
             by_right, by_up = (sum(map(operator.mul, axis, way)) for way in (right, up))
@@ -81,6 +89,8 @@ class Action(Struct, frozen=True):
     button: str | None = None
     by_hand: bool = False
     """It belongs to a player's hand, as a grip does. The mouse button gives it too."""
+    other_key: str = ""
+    """It works as well, unless it has been given to something else."""
 
 
 class Touch(NamedTuple):
@@ -95,6 +105,8 @@ class Move(NamedTuple):
     speed_m_s: float
     holds: tuple[str, ...] = ()
     """The actions whose buttons are down."""
+    turn: Vec3 = (0.0, 0.0, 0.0)
+    walk: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass
@@ -135,14 +147,14 @@ class Game(ABC, Generic[Settings]):
     """A divisor of 4000. At 4000, on_tick can be a force law."""
 
     def __init__(self, settings: Settings, seed: int, hand_axes: Sequence[int]) -> None:
-        """`hand_axes` says how many axes each player's device senses."""
+        """`hand_axes` says along how many axes each player can move their hand."""
         self.settings = settings
         self.hand_axes = hand_axes
         self.random = random.Random(seed)
         self.world = World()
         self.hands: list[tuple[Hand, Reach]] = []
-        self.scores = [0] * self.players
-        self.hums: list[Levels] = [STILL] * self.players
+        self.scores = [0] * len(hand_axes)
+        self.hums: list[Levels] = [STILL] * len(hand_axes)
         """For each player, motor levels that last until they are changed."""
         self.thoughts: list[Thought] = []
         self.readouts: dict[str, str] = {}
@@ -170,6 +182,15 @@ class Game(ABC, Generic[Settings]):
         """For each player whose reach throws."""
         return [Swing() for _ in range(self.players)]
 
+    @functools.cached_property
+    def walks(self) -> list[tuple[float, float]]:
+        """For each player whose reach is a pose: right and forward, each from -1 to 1."""
+        return [(0.0, 0.0)] * self.players
+
+    @classmethod
+    def players_with(cls, settings: Settings) -> int:
+        return cls.players
+
     @property
     def endless(self) -> bool:
         """With these settings, no result can end it."""
@@ -196,6 +217,10 @@ class Game(ABC, Generic[Settings]):
 
     def on_pause(self) -> None:
         """The match has been stopped. Whatever the hands were in the middle of is void."""
+        return
+
+    def on_forces_stopped(self) -> None:
+        """The players at this machine have switched every force and motor off."""
         return
 
     def emit(

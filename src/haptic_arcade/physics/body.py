@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from haptic_arcade.physics.checks import assign, in_range, positive, triple
+from haptic_arcade.physics.kernel.vectors import rotated
 from haptic_arcade.physics.layout import doubles_at
 from haptic_arcade.physics.materials import Material
 from haptic_arcade.physics.state import (
@@ -125,18 +126,37 @@ class Body:
     def max_speed_m_s(self, value: float) -> None:
         self._state.max_speed = in_range("max_speed_m_s", value, 0, MAX_SPEED_M_S)
 
+    @property
+    def pace(self) -> float:
+        """From 1 down to 0: it keeps to the same path, in slow motion."""
+        return self._state.pace
+
+    @pace.setter
+    def pace(self, value: float) -> None:
+        self._state.pace = in_range("pace", value, 0, 1)
+
+    @property
+    def orientation(self) -> tuple[float, float, float, float]:
+        """A unit quaternion: w, x, y, z."""
+        pose = self._pose
+        return pose[3], pose[4], pose[5], pose[6]
+
+    @orientation.setter
+    def orientation(self, value: Sequence[float]) -> None:
+        size = positive("the orientation's length", math.hypot(*value))
+        pose = self._pose
+        pose[3], pose[4], pose[5], pose[6] = (part / size for part in value)
+        self._rearranged()
+
+    def to_world(self, direction: Vec3) -> Vec3:
+        """Turn a direction as the body is turned."""
+        return rotated(direction, self._state.orientation, 1.0)
+
     def turn_to(self, axis: Sequence[float], angle_rad: float) -> None:
         """Set the orientation, as a turn about `axis` from how the body was made."""
         x, y, z = triple("axis", axis)
         factor = math.sin(angle_rad / 2) / positive("the axis's length", math.hypot(x, y, z))
-        pose = self._pose
-        pose[3], pose[4], pose[5], pose[6] = (
-            math.cos(angle_rad / 2),
-            x * factor,
-            y * factor,
-            z * factor,
-        )
-        self._rearranged()
+        self.orientation = (math.cos(angle_rad / 2), x * factor, y * factor, z * factor)
 
     def confine(self, *, moves: str, spins: str = "") -> None:
         """Let it move along, and spin about, only the named axes: `moves="xy", spins="z"`."""

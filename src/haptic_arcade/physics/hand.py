@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
 from haptic_arcade.physics.body import Body
-from haptic_arcade.physics.checks import assign, in_range, positive
+from haptic_arcade.physics.checks import assign, in_range, positive, triple
 from haptic_arcade.physics.layout import doubles_at
 from haptic_arcade.physics.state import NOBODY, STEP_HZ, FeelState, Vec3, WorldState
+
+TOW_EXPIRY_S = 0.1
 
 _write_motion = struct.Struct("6d").pack_into
 _read_vector = struct.Struct("3d").unpack_from
@@ -54,7 +56,8 @@ class Hand:
         self._motion = doubles_at(self._state, "position", 6)
         self._force = doubles_at(self._state, "force", 3)
         self._gliding = False
-        self._state.body = NOBODY
+        self._turn = doubles_at(self._state, "turn", 6)
+        self._state.body = self._state.carrier = NOBODY
         self.address = ctypes.addressof(self._state)
         self.feel = Feel()
         self.fit(stiffness_n_m=400.0, damping_n_s_m=1.0)
@@ -71,6 +74,16 @@ class Hand:
     def force(self) -> Vec3:
         """In newtons, as of the last step, and before the guard."""
         return _read_vector(self._force)
+
+    @property
+    def turn(self) -> Vec3:
+        """Of a hand that rides: its orientation, as an axis whose length is the angle."""
+        return _read_vector(self._turn)
+
+    @turn.setter
+    def turn(self, value: Sequence[float]) -> None:
+        turn = self._turn
+        turn[0], turn[1], turn[2] = triple("turn", value)
 
     @property
     def way_out(self) -> Vec3:
@@ -133,6 +146,30 @@ class Hand:
         if body is not None:
             bodies[body.index].hand = self._index
             self._world.slack = 0.0  # a held body has other neighbours
+
+    def ride(self, carrier: Body) -> None:
+        """From now on its position is relative to that body, and what it holds turns with it."""
+        self._state.carrier = carrier.index
+
+    def twist(self, turn: Sequence[float]) -> None:
+        """Turn what it holds by this much more than the hand is turned."""
+        own = self._turn
+        own[3], own[4], own[5] = triple("turn", turn)
+
+    def kick(self, force: Sequence[float]) -> None:
+        """Start a push that dies away in about 70 ms. It replaces the last."""
+        assign(self._state.kick, "force", force)
+
+    def tow(self, target: Sequence[float] | None) -> None:
+        """Pull the hand toward a place, for TOW_EXPIRY_S unless renewed. None lets go."""
+        state = self._state
+        if target is None:
+            state.tow_steps = 0
+            return
+        if not state.tow_steps:
+            state.tow_at = state.position
+        assign(state.tow_goal, "target", target)
+        state.tow_steps = round(TOW_EXPIRY_S * STEP_HZ)
 
     def push(self, force: Sequence[float]) -> None:
         """Add a force of your own, until the next call. It draws on the guard's energy budget."""

@@ -59,6 +59,7 @@ class BodyState(Layout):
     drag_per_s: float
     floor_braking: float  # m/s², from sliding on a floor that is not itself a body
     max_speed: float
+    pace: float  # how fast its own time runs
     restitution: float
     friction: float
     stiffness: float  # inf is rigid
@@ -94,6 +95,12 @@ class HandState(Layout):
     active_force: Vector  # the share of `force` that adds energy on purpose
     stored_j: float  # in the springs that the hand is stretching
     applied_force: Vector
+    kick: Vector
+    tow_force: Vector  # the share of `force` that somebody else is steering
+    tow_goal: Vector
+    tow_at: Vector  # follows the goal smoothly
+    turn: Vector  # this and the twist are rotation vectors, in radians
+    twist: Vector
     goal: Vector  # the nearest point to the hand that the walls allow
     way_out: Vector  # from the hand to its goal
     pressed: Vector  # soft contact force on the held body in this step
@@ -110,7 +117,9 @@ class HandState(Layout):
     fade_per_step: float
     feel: FeelState
     glide_steps: int
+    tow_steps: int
     body: int
+    carrier: int  # the body that its position and velocity are relative to
     was_pressed: bool
 
 

@@ -193,7 +193,7 @@ class World:
             raise ValueError(f"a world holds at most {layouts.MAX_BODIES} bodies")
         state = self._state.bodies[index]
         state.shape, state.radius, state.hand = shape, radius_m, layouts.NOBODY
-        state.orientation.w = state.scale = 1.0
+        state.orientation.w = state.scale = state.pace = 1.0
         state.max_speed = layouts.MAX_SPEED_M_S
         state.layers = options.get("layers", -1)
         state.sensor, state.watched = options.get("sensor", False), options.get("watched", False)

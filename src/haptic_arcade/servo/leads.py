@@ -4,6 +4,7 @@ Each gives targets now and then, and the kernel glides between them at the full 
 """
 
 import math
+from collections.abc import Callable
 from typing import Protocol
 
 from haptic_arcade.devices.virtual import VirtualHandle
@@ -32,6 +33,12 @@ class Led(Protocol):
     @property
     def position(self) -> Vec3: ...
 
+    @property
+    def turn(self) -> Vec3: ...
+
+    @turn.setter
+    def turn(self, value: Vec3) -> None: ...
+
     def glide_to(self, target: Vec3, seconds: float) -> None: ...
 
 
@@ -43,12 +50,23 @@ class LedArm:
     def position(self) -> Vec3:
         return self._mapping.to_world(self._handle.arm_position)
 
+    @property
+    def turn(self) -> Vec3:
+        return self._mapping.turn_to_world(self._handle.wrist)
+
+    @turn.setter
+    def turn(self, value: Vec3) -> None:
+        self._handle.wrist = self._mapping.turn_to_device(value)
+
     def glide_to(self, target: Vec3, seconds: float) -> None:
         self._handle.lead(self._mapping.to_device(target), seconds)
 
 
 class BotLead:
-    def __init__(self, bot: Bot, led: Led, tick_s: float) -> None:
+    def __init__(
+        self, bot: Bot, led: Led, tick_s: float, walk: Callable[[float, float], None] | None = None
+    ) -> None:
+        self._walk = walk
         self._bot, self._led, self._tick_s = bot, led, tick_s
         self._last = Move(ZERO, math.nan)
 
@@ -60,6 +78,10 @@ class BotLead:
         self._last = move
         seconds = math.dist(self._led.position, move.target) / move.speed_m_s
         self._led.glide_to(move.target, max(seconds, self._tick_s))
+        if move.turn != last.turn:
+            self._led.turn = move.turn
+        if self._walk is not None:
+            self._walk(*move.walk)
         if move.holds == last.holds:
             return []
         return [(name, name in move.holds) for name in sorted({*move.holds} ^ {*last.holds})]
@@ -77,6 +99,9 @@ class PointerLead:
             swing.flick_m_s = POINTER_FLICK_PER_S * (reach.window_m or 1.0)
             swing.look_back_s = POINTER_LOOK_BACK_S
             swing.blur_s, swing.follow_through_s = POINTER_BLUR_S, POINTER_FOLLOW_THROUGH_S
+
+    def turn(self, turn: Vec3) -> None:
+        self._led.turn = turn
 
     def point(self, at: Vec3, time_s: float, age_s: float = 0.0) -> None:
         """It was there at `time_s` in the match, which is `age_s` ago."""

@@ -4,10 +4,21 @@ import ctypes
 import functools
 import math
 
+from msgspec import structs
+
 from haptic_arcade.devices.device import Abilities
 from haptic_arcade.games.game import Reach
 from haptic_arcade.physics import Hand
-from haptic_arcade.physics.kernel.vectors import along, cross, dot, load, scaled, store, subtract
+from haptic_arcade.physics.kernel.vectors import (
+    ZERO,
+    along,
+    cross,
+    dot,
+    load,
+    scaled,
+    store,
+    subtract,
+)
 from haptic_arcade.physics.layout import doubles_at
 from haptic_arcade.physics.state import Vec3, Vector
 from haptic_arcade.servo.compiled import guard, tick
@@ -31,6 +42,9 @@ class Mapping:
 
     def __init__(self, hand: Hand, reach: Reach, abilities: Abilities, rate_hz: int) -> None:
         sensed = min(abilities.sensed_axes, len(reach.axes))
+        if reach.is_pose and sensed == 2:  # as a mouse does, a flat device stands upright
+            (right, _, up), (right_m, _, up_m) = reach.axes, reach.half_m
+            reach = structs.replace(reach, axes=(right, up), half_m=(right_m, up_m))
         self.scale = OVERTRAVEL * max(reach.half_m[:sensed]) / abilities.workspace_m
         if reach.tilt_rad and abilities.lever_m:  # the same angle in the hands and on the screen
             self.scale = reach.half_m[0] / (reach.tilt_rad * abilities.lever_m)
@@ -79,7 +93,9 @@ class Mapping:
         right = scaled(own[0], sign)
         if right == load(self._state.axes[0]):
             return
-        forward = scaled(own[1], sign) if len(own) > 1 else cross((0.0, 0.0, 1.0), right)
+        forward = cross((0.0, 0.0, 1.0), right)
+        if len(own) > 1:
+            forward = (sign * own[1][0], sign * own[1][1], own[1][2])
         for axis, direction in zip(
             self._state.axes, (right, forward, cross(right, forward)), strict=True
         ):
@@ -96,9 +112,17 @@ class Mapping:
         return tick.to_device(self._state, scaled(subtract(point, self._origin), 1 / self.scale))
 
     def to_world(self, position_m: Vec3) -> Vec3:
-        point = self._origin
-        for axis, distance_m in zip(self._state.axes, position_m, strict=True):
-            point = along(point, load(axis), distance_m * self.scale)
+        return self._along_axes(self._origin, position_m, self.scale)
+
+    def turn_to_device(self, turn: Vec3) -> Vec3:
+        return tick.to_device(self._state, turn)
+
+    def turn_to_world(self, turn: Vec3) -> Vec3:
+        return self._along_axes(ZERO, turn, 1.0)
+
+    def _along_axes(self, point: Vec3, amounts: Vec3, scale: float) -> Vec3:
+        for axis, amount in zip(self._state.axes, amounts, strict=True):
+            point = along(point, load(axis), amount * scale)
         return point
 
     def take_unshown_levels(self) -> Levels:

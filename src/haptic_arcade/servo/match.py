@@ -43,19 +43,20 @@ class Match:
             raise ArcadeError(
                 f"A game's tick_hz must divide {STEP_HZ}; {game_type.tick_hz} does not."
             )
+        settings = settings_from(game_type.settings_type, request.settings)
         specs = settle_seats(
-            request.seats[: game_type.players],
+            request.seats[: game_type.players_with(settings)],
             windowed=request.windowed,
             pads=None if pads is None else list(pads),
             turns=game_type.takes_turns,
         )
-        abilities = [abilities_of(spec) for spec in specs]
-        self.rate_hz = max(able.rate_hz for able in abilities)
-        self.game = game = game_type(
-            settings_from(game_type.settings_type, request.settings),
-            request.seed,
-            [able.sensed_axes for able in abilities],
-        )
+        self.rate_hz = max(abilities_of(spec).rate_hz for spec in specs)
+        self.game = game = game_type(settings, request.seed, [spec.axes for spec in specs])
+        if game.hands[0][1].is_pose and sum(spec.source in ("mouse", "keys") for spec in specs) > 1:
+            raise ArcadeError(
+                f"In {game.title} one player needs the whole keyboard. "
+                "Give the other a gamepad, or play over the network."
+            )
         if pads is None and game.endless and request.seconds is None:
             raise ArcadeError("This match is endless. Give --seconds to say when to stop.")
         self.seats = [
@@ -72,6 +73,7 @@ class Match:
         self._thinker = thinker or ThinksAtOnce()
         self._thinker.begin(request.game, game_type)
         self._swinging = [seat for seat in self.seats if seat.swings_by_hand]
+        self._turning = [seat for seat in self.seats if seat.handle and seat.info.reach.is_pose]
         self.steps = 0
         self.over = self._held = False
         self._seed = request.seed
@@ -119,6 +121,8 @@ class Match:
         time_s = end * STEP_S
         for read, sense in self._handles:
             sense(time_s, *read(time_s))
+        for seat in self._turning:
+            seat.sense_turn()
         while self.steps < end and not self.over:
             stop = self._next_stop
             self.steps += self._step((end if end < stop else stop) - self.steps)

@@ -24,6 +24,11 @@ class SeatInfo(Struct, frozen=True):
     feels_vibration: bool
     """Real motors shake this player's hands."""
 
+    @property
+    def is_person(self) -> bool:
+        """At this machine."""
+        return self.source not in ("bot", "peer")
+
 
 class Header(Struct, frozen=True, tag="header"):
     game: str
@@ -45,8 +50,9 @@ class Header(Struct, frozen=True, tag="header"):
 
     @property
     def first_person(self) -> int:
-        """The first player who is not a bot, or else the first of all."""
-        return next((n for n, seat in enumerate(self.seats) if seat.source != "bot"), 0)
+        """The first person at this machine, or else its first bot."""
+        ranks = [(not seat.is_person, seat.source == "peer") for seat in self.seats]
+        return ranks.index(min(ranks))
 
 
 class SeatFrame(Struct, frozen=True, gc=False):

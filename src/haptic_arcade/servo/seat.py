@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from typing import TYPE_CHECKING
 
@@ -15,14 +16,19 @@ from haptic_arcade.servo.leads import BotLead, Led, LedArm, PointerLead
 from haptic_arcade.servo.mapping import Mapping
 from haptic_arcade.servo.records import SeatFrame, SeatInfo
 from haptic_arcade.servo.seat_spec import SeatSpec
-from haptic_arcade.servo.sticks import StickLead, ThrowingStickLead, TiltingStickLead
+from haptic_arcade.servo.sticks import (
+    AimingStickLead,
+    StickLead,
+    ThrowingStickLead,
+    TiltingStickLead,
+)
 from haptic_arcade.tracks import Levels, Mixer, MotorFit, MotorRange
 
 if TYPE_CHECKING:
     from haptic_arcade.devices.pads import Pad
 
 # Stands in for a device with no force of its own. Its rate keeps transients visible on the scope.
-NOMINAL = Abilities(sensed_axes=2, rate_hz=1000)
+NOMINAL = Abilities(sensed_axes=3, rate_hz=1000)
 BOOST_BUTTON = "a"
 
 
@@ -41,7 +47,9 @@ class Seat:
         self.mapping = Mapping(hand, reach, abilities_of(spec), rate_hz)
         self.keys = (0.0, 0.0, False)
         self._strength = 1.0
-        self._game, self._player, self._hand = game, player, hand
+        self._game, self._player, self._hand, self._reach = game, player, hand, reach
+        self._facing = 1.0
+        self._sensed_turn: Vec3 | None = None
         self._swing = swing = game.swings[player] if reach.throws else None
         if swing is not None:
             swing.flick_m_s = abilities_of(spec).flick_m_s * self.mapping.scale
@@ -55,17 +63,21 @@ class Seat:
         self.stick: StickLead | None = None
         if spec.source == "bot":
             bot = game.bot(player, spec.level, random.Random(f"{seed}/{player}"))
-            self.bot = BotLead(bot, led, 1 / game.tick_hz)
+            self.bot = BotLead(bot, led, 1 / game.tick_hz, self._walk_on if reach.is_pose else None)
+        elif spec.source == "peer":
+            hand.hold(None)
         elif spec.source == "mouse":
             self.pointer = PointerLead(reach, led, swing)
+        elif reach.is_pose:
+            self.stick = AimingStickLead(reach, led, hand, pad.motion if pad else None)
         elif reach.tilt_rad:
             self.stick = TiltingStickLead(reach, led, hand, pad.motion if pad else None)
-            if pad is not None:
-                pad.sense_motion(True)
         elif swing is not None:
             self.stick = ThrowingStickLead(reach, led, hand, swing)
         else:
             self.stick = StickLead(reach, led, hand)
+        if pad is not None and (reach.tilt_rad or reach.is_pose):
+            pad.sense_motion(True)
         # A pointer or a stick reports its own swing, which no wall cuts short.
         self.swings_by_hand = reach.throws and not (self.pointer or self.stick)
 
@@ -92,10 +104,25 @@ class Seat:
     def face(self, right: Vec3, up: Vec3) -> None:
         if not isinstance(self.handle, VirtualHandle):  # its lead already follows the screen
             self.mapping.face(right)
+        if self._reach.is_pose:
+            self._facing = self._reach.on_screen(right, up)[0][0]
         if self.stick is not None:
             self.stick.face(right, up)
         if self.pointer is not None and self._swing is not None:
             self._swing.forget()  # the pointer is about to be moved, and that is no flick
+
+    def walk(self, right: float, up: float) -> None:
+        """In the directions of the screen."""
+        self._walk_on(self._facing * right, self._facing * up)
+
+    def _walk_on(self, right: float, forward: float) -> None:
+        size = max(math.hypot(right, forward), 1.0)
+        self._game.walks[self._player] = right / size, forward / size
+
+    def sense_turn(self) -> None:
+        assert self.handle is not None
+        if (turn := self.handle.read_turn()) != self._sensed_turn:
+            self._sensed_turn, self._hand.turn = turn, self.mapping.turn_to_world(turn)
 
     def note_swing(self, time_s: float) -> None:
         if self._swing is not None:
@@ -106,8 +133,12 @@ class Seat:
         if self.mapping.tripped:
             raise FaultError(f"the force for {self.info.name} is not a finite number")
         if self.stick is not None:
-            pad = self.pad
-            right, up, boost = (*pad.stick, BOOST_BUTTON in pad.held) if pad else self.keys
+            pad, (right, up, boost) = self.pad, self.keys
+            if pad is not None and self._reach.is_pose:
+                self.walk(*pad.left_stick)
+                right, up = pad.right_stick
+            elif pad is not None:
+                right, up, boost = *pad.stick, BOOST_BUTTON in pad.held
             self.stick.steer(right, up, boost, time_s)
         return SeatFrame(self.vibrate(time_s), self.mapping.take_samples())
 

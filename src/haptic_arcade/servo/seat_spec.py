@@ -9,7 +9,7 @@ from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.game import Level
 
-Source = Literal["mouse", "keys", "pad", "bot"]
+Source = Literal["mouse", "keys", "pad", "bot", "peer"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 SEAT_FORMS = (
     f"mouse, keys, pad[:N], bot:easy|medium|hard or virtual:{'|'.join(VIRTUAL_KINDS)}[:SEAT]"
@@ -23,6 +23,14 @@ class SeatSpec(Struct, frozen=True):
     pad_number: int | None = None
     virtual: str | None = None
     """The kind of simulated handle that the source leads, if any."""
+
+    @property
+    def axes(self) -> int:
+        """Along how many its player can move a hand. Only a bot leads a device along three."""
+        if self.virtual is None:
+            return 3 if self.source == "bot" else 2
+        sensed = VIRTUAL_KINDS[self.virtual].abilities.sensed_axes
+        return sensed if self.source == "bot" else min(sensed, 2)
 
     def __str__(self) -> str:
         detail = {"bot": self.level, "pad": self.pad_number}.get(self.source or "")
@@ -62,16 +70,17 @@ def settle_seats(
         spec.source == "pad" and not spec.pad_number for spec in specs
     )
     mouse_free = windowed and (turns or all(spec.source != "mouse" for spec in specs))
+    first = int(specs[0].source == "peer")
     settled = []
     for player, spec in enumerate(specs):
         source = spec.source
-        if source is None and player == 0 and spare_pads > 0 and not spec.virtual:
+        if source is None and player == first and spare_pads > 0 and not spec.virtual:
             source = "pad"
-        elif source is None and mouse_free and (player == 0 or spec.virtual):
+        elif source is None and mouse_free and (player == first or spec.virtual):
             source, mouse_free = "mouse", False
         elif source is None:
-            source = "keys" if windowed and player == 0 else "bot"
-        if source != "bot" and pads is None:
+            source = "keys" if windowed and player == first else "bot"
+        if source not in ("bot", "peer") and pads is None:
             raise ArcadeError(f"A simulation cannot seat {source}. Seat a bot, or use `play`.")
         if source in ("mouse", "keys") and not windowed:
             raise ArcadeError(f"The {source} seat needs a window. Seat a bot or a pad instead.")

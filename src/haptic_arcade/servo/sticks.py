@@ -27,6 +27,10 @@ KEY_TILT_S = 0.45
 KEY_LEVEL_S = 0.15
 # Across a longer gap in a gyro's readings, the last one no longer stands in for the missing.
 LONGEST_GYRO_GAP_S = 0.05
+# A pad that is turned this far takes the hand from the centre to the edge of its reach.
+GYRO_AIM_RAD = 0.45
+# Turns much slower than this are scaled down, so that tremor and a gyro's bias move nothing.
+GYRO_STEADYING_RAD_S = 0.12
 
 
 class StickLead:
@@ -138,3 +142,20 @@ class TiltingStickLead(StickLead):
         change_m = push * half_m - offset_m
         seconds = KEY_LEVEL_S if change_m * offset_m < 0 else KEY_TILT_S
         return offset_m + within(change_m, half_m / (seconds * FRAME_HZ))
+
+
+class AimingStickLead(StickLead):
+    """A stick sets the hand's speed, and turning a pad that has a gyro points it."""
+
+    def __init__(self, reach: Reach, led: Led, hand: Hand, sensors: MotionSensors | None) -> None:
+        super().__init__(reach, led, hand)
+        self._sensors = sensors
+
+    def steer(self, right: float, up: float, boost: bool, time_s: float) -> None:
+        if self._sensors is not None and (motion := self._sensors.take()):
+            pitch_rad_s, _, yaw_rad_s = motion.turn_rad_s
+            steady = min(math.hypot(pitch_rad_s, yaw_rad_s) / GYRO_STEADYING_RAD_S, 1.0) ** 3
+            for index, (by_right, by_up) in enumerate(self._turn):
+                turn_rad = steady * (pitch_rad_s * by_up - yaw_rad_s * by_right) / FRAME_HZ
+                self._offsets_m[index] += self._reach.half_m[index] * turn_rad / GYRO_AIM_RAD
+        super().steer(right, up, False, time_s)

@@ -2,7 +2,7 @@
 
 import math
 
-from haptic_arcade.physics.kernel.jit import compiled
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.kernel.vectors import (
     ZERO,
     add,
@@ -25,6 +25,7 @@ from haptic_arcade.physics.state import (
     ROUND,
     STEP_S,
     BodyState,
+    HandState,
     Vec3,
     WorldState,
 )
@@ -115,6 +116,16 @@ def can_meet(first: BodyState, second: BodyState) -> bool:
 
 
 @compiled
+def hand_motion(world: WorldState, hand: HandState) -> tuple[Vec3, Vec3]:
+    """Its position and velocity in the world."""
+    position, velocity = load(hand.position), load(hand.velocity)
+    if hand.carrier == NOBODY:
+        return position, velocity
+    carrier = world.bodies[hand.carrier]
+    return add(position, load(carrier.position)), add(velocity, load(carrier.velocity))
+
+
+@compiled
 def _is_hand_by_plane(first: BodyState, second: BodyState) -> bool:
     return first.hand != NOBODY and second.shape == PLANE
 
@@ -171,7 +182,7 @@ def find_contacts(world: WorldState) -> None:
             reach = min(LOOSE_MARGIN_M + (max(closing, 0.0) + 4 * world.fastest) * STEP_S, reach)
         elif _is_hand_by_plane(first, second):
             # A quick hand gets there before a slow proxy, and must not meet the wall late.
-            lead = subtract(load(first.position), load(world.hands[first.hand].position))
+            lead = subtract(load(first.position), hand_motion(world, world.hands[first.hand])[0])
             reach += max(dot(lead, normal), 0.0)
         if gap > reach and not world.touching[one * MAX_BODIES + other]:
             continue

@@ -6,12 +6,14 @@ holds chases the goal. Felt quantities are those of the real hand, which moves `
 
 import math
 
-from haptic_arcade.physics.kernel.jit import compiled
+from haptic_arcade.physics.kernel.geometry import hand_motion
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.kernel.vectors import (
     ZERO,
     accumulate,
     add,
     along,
+    cross,
     dot,
     length,
     limited,
@@ -40,6 +42,11 @@ RECOIL_S = 0.012
 RECOIL_KEPT_PER_STEP = math.exp(-STEP_S / RECOIL_S)
 # Below this, what is left of an impact is dropped, so that free space is exactly free.
 FAINTEST_N = 1e-3
+KICK_KEPT_PER_STEP = math.exp(-STEP_S / 0.07)
+TURN_PER_S, FASTEST_TURN_RAD_S = 200.0, 30.0
+# A tow is overdamped on any handle up to 110 g, so it overshoots at no frequency. Two hands that
+# tow each other therefore settle at any delay.
+TOW_N_M, TOW_N_S_M, TOW_EASE_S = 40.0, 3.0, 0.04
 
 
 @compiled
@@ -55,9 +62,9 @@ def _other_body(contact: ContactState, body: int) -> int:
 
 
 @compiled
-def _find_goal(world: WorldState, hand: HandState, body: BodyState) -> Vec3:
+def _find_goal(world: WorldState, hand: HandState, body: BodyState, at: Vec3) -> Vec3:
     """Project the hand onto the nearby walls (Hildreth's method), relative to its body."""
-    goal = masked(subtract(load(hand.position), load(body.position)), body.free_axes)
+    goal = masked(subtract(at, load(body.position)), body.free_axes)
     for _ in range(GOAL_PASSES):
         moved = 0.0
         for index in range(world.contact_count):
@@ -84,15 +91,34 @@ def _felt_stiffness(hand: HandState) -> float:
 
 
 @compiled
+def _follow_turn(hand: HandState, body: BodyState) -> None:
+    """Spin the body toward the hand's orientation."""
+    turn = add(load(hand.turn), load(hand.twist))
+    angle = max(length(turn), 1e-9)
+    wanted_w, wanted = math.cos(angle / 2), scaled(turn, math.sin(angle / 2) / angle)
+    now = body.orientation
+    axis = (now.x, now.y, now.z)
+    # The wanted quaternion times the inverse of the present one, taken the short way round.
+    error = along(along(cross(axis, wanted), wanted, now.w), axis, -wanted_w)
+    rate = math.copysign(2 * TURN_PER_S, wanted_w * now.w + dot(wanted, axis))
+    if dot(error, error) < 1e-14:
+        rate = 0.0
+    store(body.spin, limited(scaled(error, rate), FASTEST_TURN_RAD_S))
+
+
+@compiled
 def chase(world: WorldState, hand: HandState) -> None:
     """Send the held body after the hand, and start the hand's force with the walls' share."""
     body = world.bodies[hand.body]
-    error = _find_goal(world, hand, body)
+    hand_at, hand_velocity = hand_motion(world, hand)
+    if hand.carrier != NOBODY:
+        _follow_turn(hand, body)
+    error = _find_goal(world, hand, body, hand_at)
     store(hand.goal, add(load(body.position), error))
-    goal_velocity = masked(load(hand.velocity), body.free_axes)
+    goal_velocity = masked(hand_velocity, body.free_axes)
 
     # The wall is a spring-damper on the hand's depth. It never pulls.
-    sunk = masked(subtract(load(hand.goal), load(hand.position)), body.free_axes)
+    sunk = masked(subtract(load(hand.goal), hand_at), body.free_axes)
     store(hand.way_out, sunk)
     if dot(sunk, sunk) > 1e-18:
         depth = length(sunk)
@@ -105,7 +131,7 @@ def chase(world: WorldState, hand: HandState) -> None:
             contact = world.contacts[index]
             if contact.hand_depth > 0.0 and _other_body(contact, hand.body) != NOBODY:
                 normal = normal_toward(contact, hand.body)
-                contact.speed = max(contact.speed, -dot(load(hand.velocity), normal))
+                contact.speed = max(contact.speed, -dot(hand_velocity, normal))
                 goal_velocity = along(goal_velocity, normal, -dot(goal_velocity, normal))
 
     lag = subtract(goal_velocity, load(body.velocity))
@@ -179,6 +205,18 @@ def _feel_surface(hand: HandState) -> None:
 
 
 @compiled
+def _feel_tow(hand: HandState) -> None:
+    store(hand.tow_force, ZERO)
+    if hand.tow_steps > 0:
+        hand.tow_steps -= 1
+        behind = subtract(load(hand.tow_goal), load(hand.tow_at))
+        accumulate(hand.tow_at, behind, STEP_S / TOW_EASE_S)
+        pull = scaled(subtract(load(hand.tow_at), load(hand.position)), TOW_N_M)
+        accumulate(hand.tow_force, along(pull, load(hand.velocity), -TOW_N_S_M), 1.0 / hand.scale)
+        accumulate(hand.force, load(hand.tow_force), 1.0)
+
+
+@compiled
 def finish_force(world: WorldState, hand: HandState) -> None:
     """Add surfaces, contacts and impacts to the hand's force, and move a gliding hand on."""
     if hand.body != NOBODY:
@@ -186,18 +224,21 @@ def finish_force(world: WorldState, hand: HandState) -> None:
     _feel_surface(hand)
 
     cos, sin, recoil = load(hand.ring_cos), load(hand.ring_sin), load(hand.recoil)
-    if dot(cos, cos) + dot(sin, sin) + dot(recoil, recoil) < FAINTEST_N**2:
-        cos = sin = recoil = ZERO
+    kick = load(hand.kick)
+    if dot(cos, cos) + dot(sin, sin) + dot(recoil, recoil) + dot(kick, kick) < FAINTEST_N**2:
+        cos = sin = recoil = kick = ZERO
+    store(hand.kick, scaled(kick, KICK_KEPT_PER_STEP))
     store(hand.ring_cos, along(scaled(cos, hand.ring_turn_cos), sin, -hand.ring_turn_sin))
     store(hand.ring_sin, along(scaled(sin, hand.ring_turn_cos), cos, hand.ring_turn_sin))
     store(hand.recoil, scaled(recoil, RECOIL_KEPT_PER_STEP))
     impacts = limited(add(add(load(hand.pressed), recoil), sin), hand.feel.contact_limit_n)
-    store(hand.active_force, add(impacts, load(hand.applied_force)))
+    store(hand.active_force, add(add(impacts, kick), load(hand.applied_force)))
     accumulate(hand.force, load(hand.active_force), 1.0)
     if hand.faded > 0.0:
         store(hand.force, scaled(load(hand.force), 1.0 - hand.faded))
         store(hand.active_force, scaled(load(hand.active_force), 1.0 - hand.faded))
         hand.faded -= hand.fade_per_step
+    _feel_tow(hand)
 
     if hand.glide_steps > 0:
         accumulate(hand.position, load(hand.velocity), STEP_S)

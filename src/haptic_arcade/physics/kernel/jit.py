@@ -5,16 +5,15 @@ import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.extending import intrinsic, register_jitable
 
+from haptic_arcade.physics.kernel.marking import MARKED, Params, Result
 from haptic_arcade.physics.layout import Layout
 
-Params = ParamSpec("Params")
-Result = TypeVar("Result")
 State = TypeVar("State", bound=Layout)
 
 _njit: Any = numba.njit
@@ -24,18 +23,14 @@ _COMPILED: set[object] = set()
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def compiled(function: Callable[Params, Result]) -> Callable[Params, Result]:
-    """Let compiled code call a function. From Python it still runs as plain Python."""
-    _register(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
-    _COMPILED.add(function)
-    return function
-
-
 def entry(function: Callable[Params, Result]) -> Callable[Params, Result]:
     """Compile, or load from the cache, a function that Python calls with ints and floats.
 
     The result is the machine code's own wrapper, which costs a third of Numba's dispatcher.
     """
+    while MARKED:
+        _COMPILED.add(helper := MARKED.pop())
+        _register(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(helper)
     # Numba checks only the entry's own file, and would keep a stale copy of its callees.
     function.__qualname__ += "_" + _source_digest(function.__module__)
     kinds = {int: numba.int64, float: numba.float64}

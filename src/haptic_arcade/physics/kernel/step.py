@@ -5,7 +5,8 @@ import math
 from haptic_arcade.physics.kernel.contacts import collide_cores, press_skins, remove_overlap
 from haptic_arcade.physics.kernel.geometry import contact_point, find_contacts, list_near_pairs
 from haptic_arcade.physics.kernel.hands import chase, finish_force, strike
-from haptic_arcade.physics.kernel.jit import compiled, entry, pointer_to
+from haptic_arcade.physics.kernel.jit import entry, pointer_to
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.kernel.vectors import (
     ZERO,
     accumulate,
@@ -42,12 +43,13 @@ _world_at = pointer_to(WorldState)
 @compiled
 def _apply_forces(world: WorldState, body: BodyState) -> None:
     """Gravity, drag and sliding friction on a body that nobody holds."""
-    kept = 1.0 / (1.0 + body.drag_per_s * STEP_S)
+    step_s = body.pace * STEP_S
+    kept = 1.0 / (1.0 + body.drag_per_s * step_s)
     store(body.spin, scaled(load(body.spin), kept))
-    store(body.forced, masked(scaled(load(world.gravity), STEP_S), body.free_axes))
+    store(body.forced, masked(scaled(load(world.gravity), step_s), body.free_axes))
     velocity = scaled(along(load(body.velocity), load(body.forced), 1.0), kept)
     if body.floor_braking > 0.0:
-        velocity = along(velocity, limited(velocity, body.floor_braking * STEP_S), -1.0)
+        velocity = along(velocity, limited(velocity, body.floor_braking * step_s), -1.0)
     store(body.velocity, velocity)
 
 
@@ -56,8 +58,8 @@ def _move(body: BodyState) -> float:
     """Move a body on by one step, and return the square of its fastest point's speed."""
     velocity = limited(load(body.velocity), body.max_speed)
     store(body.velocity, velocity)
-    accumulate(body.position, velocity, STEP_S)
-    half_turn = scaled(load(body.spin), STEP_S / 2)
+    accumulate(body.position, velocity, body.pace * STEP_S)
+    half_turn = scaled(load(body.spin), body.pace * STEP_S / 2)
     if dot(half_turn, half_turn) == 0.0:
         return dot(velocity, velocity)
     turn = body.orientation

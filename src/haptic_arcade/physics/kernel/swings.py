@@ -2,7 +2,8 @@
 
 import math
 
-from haptic_arcade.physics.kernel.jit import compiled, entry, pointer_to
+from haptic_arcade.physics.kernel.jit import entry, pointer_to
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.kernel.vectors import ZERO, along, dot, load, scaled, store, subtract
 from haptic_arcade.physics.state import SWING_SLOTS, SwingState, Vec3
 

@@ -2,7 +2,7 @@
 
 import math
 
-from haptic_arcade.physics.kernel.jit import compiled
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.state import Quaternion, Vec3, Vector
 
 ZERO = (0.0, 0.0, 0.0)

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated
 
-from haptic_arcade.physics.kernel.jit import compiled
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.kernel.vectors import (
     ZERO,
     add,
@@ -28,6 +28,9 @@ FORGIVEN_IN_S = 1.0
 # Kicks, transients and moving bodies add energy on purpose, from this store.
 BUDGET_J = 0.06
 REFILL_W = 0.15
+# Somebody else may steer the hand with this share of the device's force, and for this long. The
+# time comes back at half the rate that it is used.
+TOW_SHARE, LONGEST_TOW_S, TOW_FADE_S = 0.6, 6.0, 0.5
 SLOTS = 256
 
 
@@ -38,11 +41,23 @@ class GuardState(Layout):
     ramp: float
     reserve_j: float
     spent_j: float
+    towed_s: float
     delay_ticks: int
     ticks: int
     tripped: bool
     sent_passive: Annotated[list[Vector], Length(SLOTS)]
     sent_active: Annotated[list[Vector], Length(SLOTS)]
+
+
+@compiled
+def admit_tow(guard: GuardState, tow: Vec3, elapsed_s: float) -> Vec3:
+    """The part of a tow that may go on to `admit`, as an active force."""
+    if tow == ZERO:
+        guard.towed_s = max(guard.towed_s - elapsed_s / 2, 0.0)
+        return ZERO
+    guard.towed_s = min(guard.towed_s + elapsed_s, LONGEST_TOW_S)
+    fade = min((LONGEST_TOW_S - guard.towed_s) / TOW_FADE_S, 1.0)
+    return scaled(limited(tow, TOW_SHARE * guard.peak_n), fade)
 
 
 @compiled

@@ -3,9 +3,11 @@
 import math
 from typing import Annotated
 
-from haptic_arcade.physics.kernel.jit import compiled, entry, pointer_to
+from haptic_arcade.physics.kernel.jit import entry, pointer_to
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.kernel.vectors import (
     ZERO,
+    add,
     along,
     dot,
     length,
@@ -17,7 +19,7 @@ from haptic_arcade.physics.kernel.vectors import (
 )
 from haptic_arcade.physics.layout import Layout, Length
 from haptic_arcade.physics.state import HandState, Vec3, Vector
-from haptic_arcade.servo.compiled.guard import GuardState, admit
+from haptic_arcade.servo.compiled.guard import GuardState, admit, admit_tow
 from haptic_arcade.servo.compiled.velocity import AxisHistory, estimate_velocity
 from haptic_arcade.servo.records import SAMPLE_WIDTH
 
@@ -89,8 +91,10 @@ def drive(address: int, time_s: float) -> Vec3:
     moved = subtract(position, load(mapping.last_position)) if mapping.guard.ramp > 0.0 else ZERO
     wanted = to_device(mapping, load(hand.force))
     active = masked(to_device(mapping, load(hand.active_force)), mapping.guarded_axes)
-    passive = subtract(masked(wanted, mapping.guarded_axes), active)
+    tow = masked(to_device(mapping, load(hand.tow_force)), mapping.guarded_axes)
+    passive = subtract(subtract(masked(wanted, mapping.guarded_axes), active), tow)
     elapsed_s = time_s - mapping.time_s
+    active = add(active, admit_tow(mapping.guard, tow, elapsed_s))
     force = admit(mapping.guard, passive, active, hand.stored_j, moved, velocity, elapsed_s)
     store(mapping.last_position, position)
     mapping.time_s = time_s

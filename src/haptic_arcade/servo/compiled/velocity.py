@@ -7,7 +7,7 @@ sensor step. So it is long and smooth when the hand is steady, and short and pro
 import math
 from typing import Annotated
 
-from haptic_arcade.physics.kernel.jit import compiled
+from haptic_arcade.physics.kernel.marking import compiled
 from haptic_arcade.physics.layout import Layout, Length
 
 SLOTS = 64
