@@ -1,17 +1,20 @@
 """Matches with no window: in real time when asked for, and as a demonstration when forced."""
 
+import contextlib
 from pathlib import Path
 
 from msgspec import structs
 
-from haptic_arcade.cli.reporting import compile_progress, recording_to, say
+from haptic_arcade.cli.reporting import compile_progress, recording_to, say, say_notice
 from haptic_arcade.display.best_times import BestTimes
 from haptic_arcade.display.preferences import load_preferences
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import data_folder, unused_path
 from haptic_arcade.games.catalog import BUILT_IN
+from haptic_arcade.netplay import meet
+from haptic_arcade.netplay.invitation import Invitation
 from haptic_arcade.servo import messages
-from haptic_arcade.servo.messages import Start
+from haptic_arcade.servo.messages import WAITING, Start
 from haptic_arcade.servo.records import Result
 from haptic_arcade.servo.seat_spec import SeatSpec
 from haptic_arcade.servo.session import Session
@@ -20,27 +23,39 @@ from haptic_arcade.servo.spawn import Child
 DEMONSTRATION_S = 30.0
 
 
-def _wait_until_loaded(session: Session) -> None:
-    with compile_progress() as report_progress:
-        while not isinstance(report := session.next_report(), messages.Found):
-            if isinstance(report, messages.Compiling):
-                report_progress(report.share_done)
-            elif isinstance(report, messages.Failed):
-                raise ArcadeError(report.reason)
+def _await_result(session: Session) -> Result:
+    with contextlib.ExitStack() as loading:
+        report_progress = loading.enter_context(compile_progress())
+        was_paused = False
+        while True:
+            match report := session.next_report():
+                case Result():
+                    return report
+                case messages.Failed(reason) | messages.Unjoined(reason):
+                    raise ArcadeError(reason)
+                case messages.Compiling(share_done):
+                    report_progress(share_done)
+                case messages.Found():
+                    loading.close()
+                case messages.Forces(on):
+                    say(f"Forces and motors are {'on' if on else 'off'}.")
+                case messages.Held(held, reason) if reason != WAITING and (held or was_paused):
+                    say(f"Paused. {reason}" if (was_paused := held) else "Resumed.")
 
 
-def play_headless(child: Child, request: Start, record: Path | None) -> Result:
+def play_headless(
+    child: Child, request: Start, record: Path | None, invitation: Invitation | None
+) -> Result:
     preferences, best_times = load_preferences(), BestTimes()
     with recording_to(record) as recorder, Session(child) as session:
-        session.listeners += [recorder, best_times] if recorder else [best_times]
+        session.listeners += [say_notice, best_times, *filter(None, [recorder])]
         session.send(preferences.strengths)
-        session.send(request)
-        _wait_until_loaded(session)
-        while not isinstance(report := session.next_report(), Result):
-            if isinstance(report, messages.Failed):
-                raise ArcadeError(report.reason)
-            if isinstance(report, messages.Held):
-                say(f"Paused. {report.reason}" if report.held else "Resumed.")
+        with contextlib.ExitStack() as network:
+            if invitation is None:
+                session.send(request)
+            else:
+                network.callback(meet(session, request, invitation).close)
+            report = _await_result(session)
     if best_times.latest and best_times.problem:
         say(best_times.problem)
     return report

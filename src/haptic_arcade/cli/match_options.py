@@ -13,12 +13,15 @@ if TYPE_CHECKING:
     from haptic_arcade.servo.messages import Start
 
 MAX_SECONDS = 24 * 3600
-_SEATS = "mouse, keys, pad[:N], bot:easy|medium|hard or virtual:hapkit|pantograph|tilt[:SEAT]"
+_SEATS = (
+    "mouse, keys, pad[:N], bot:easy|medium|hard or virtual:hapkit|pantograph|tilt|phantom[:SEAT]"
+)
 
 Game = Annotated[
     str,
     typer.Argument(
-        metavar="GAME", help="air-hockey, ghost-maze, shuffleboard, or a game's Python file."
+        metavar="GAME",
+        help="air-hockey, ghost-maze, shuffleboard, battle-pong, or a game's Python file.",
     ),
 ]
 Player1 = Annotated[str | None, typer.Option("--p1", metavar="SEAT", help=f"Player 1: {_SEATS}.")]

@@ -10,14 +10,24 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from haptic_arcade.cli import match_options as options
-from haptic_arcade.errors import NoScreenError
+from haptic_arcade.errors import ArcadeError, NoScreenError
 from haptic_arcade.servo.spawn import Child
 
 if TYPE_CHECKING:
+    from haptic_arcade.netplay.invitation import Invitation
     from haptic_arcade.servo.messages import Start
     from haptic_arcade.servo.records import Result
 
 Headless = Annotated[bool, typer.Option("--headless", help="Run in real time with no window.")]
+Host = Annotated[
+    str | None,
+    typer.Option(metavar="[ADDRESS:]PORT", help="Wait for a player to join over a network."),
+]
+Join = Annotated[str | None, typer.Option(metavar="ADDRESS:PORT", help="Join a host's match.")]
+Code = Annotated[
+    str | None,
+    typer.Option(metavar="WORD", help="The join code. A host makes one up unless given."),
+]
 
 
 def play(
@@ -31,35 +41,58 @@ def play(
     record: options.Record = None,
     as_json: options.Json = False,
     headless: Headless = False,
+    host: Host = None,
+    join: Join = None,
+    code: Code = None,
 ) -> None:
     """Play a game. With no seat named, the best device present plays a medium bot."""
     from haptic_arcade.cli.reporting import print_result
 
     seed = int.from_bytes(os.urandom(2)) if seed is None else seed
     request = options.checked_request(game, (p1, p2), seed, seconds, settings)
+    invitation = _invitation(host, join, code)
     result: Result | None
     if headless:
         from haptic_arcade.cli.headless import play_headless
 
-        result = play_headless(context.obj, request, record)
+        result = play_headless(context.obj, request, record, invitation)
     else:
         once = as_json or seconds is not None
-        result = _play_in_window(context.obj, request, record, once=once)
+        result = _play_in_window(context.obj, request, record, invitation, once=once)
     if result is not None:
         print_result(result, as_json=as_json)
 
 
+def _invitation(host: str | None, join: str | None, code: str | None) -> Invitation | None:
+    from haptic_arcade.netplay.invitation import hosting, joining
+
+    if host is not None and join is not None:
+        raise ArcadeError("Give --host or --join, not both.")
+    if host is not None:
+        return hosting(host, code)
+    if join is not None and not code:
+        raise ArcadeError("--join needs --code, with the join code that the host's screen shows.")
+    if join is None and code is not None:
+        raise ArcadeError("--code is for a match over a network. Add --host or --join.")
+    return None if join is None else joining(join, code)
+
+
 def open_menu(child: Child) -> None:
-    _play_in_window(child, None, None, once=False)
+    _play_in_window(child, None, None, None, once=False)
 
 
 def _play_in_window(
-    child: Child, request: Start | None, record: Path | None, *, once: bool
+    child: Child,
+    request: Start | None,
+    record: Path | None,
+    invitation: Invitation | None,
+    *,
+    once: bool,
 ) -> Result | None:
     """Return the result of the last match that was played, if any."""
     from msgspec import structs
 
-    from haptic_arcade.cli.reporting import recording_to
+    from haptic_arcade.cli.reporting import recording_to, say, say_notice
     from haptic_arcade.cli.screens import open_screen
     from haptic_arcade.display.preferences import load_preferences
     from haptic_arcade.games.catalog import find_game
@@ -69,8 +102,11 @@ def _play_in_window(
     try:
         screen = open_screen()
     except NoScreenError as error:
-        from haptic_arcade.cli.headless import demonstrate
+        from haptic_arcade.cli.headless import demonstrate, play_headless
 
+        if request is not None and invitation is not None:
+            say(f"There is no screen to play on ({error}), so the match has no window.")
+            return play_headless(child, request, record, invitation)
         child.process.kill()
         return demonstrate(str(error), request, record)
 
@@ -81,8 +117,8 @@ def _play_in_window(
         request = structs.replace(request, settings=remembered | request.settings, windowed=True)
     session = Session(child)
     with contextlib.closing(screen), recording_to(record) as recorder:
-        session.listeners += [recorder] if recorder else []
-        arcade = Arcade(screen, session, preferences, request, once=once)
+        session.listeners += [say_notice, recorder] if recorder else [say_notice]
+        arcade = Arcade(screen, session, preferences, request, once=once, invitation=invitation)
         with session:
             arcade.run()
     return session.last_result

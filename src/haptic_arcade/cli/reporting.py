@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from haptic_arcade.servo.messages import Report
+from haptic_arcade.servo.messages import Notice, Report
 from haptic_arcade.servo.records import Result
 
 if TYPE_CHECKING:
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def say_notice(report: Report) -> None:
+    if isinstance(report, Notice) and report.text:
+        say(report.text)
 
 
 def print_result(result: Result, *, as_json: bool) -> None:

@@ -1,17 +1,21 @@
 """The program in the window: menus around matches that the servo plays."""
 
+from __future__ import annotations
+
 import random
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from haptic_arcade.display import pages
 from haptic_arcade.display.best_times import BestTimes
+from haptic_arcade.display.keymap import key_title
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import WIDTH, Menu
-from haptic_arcade.display.notices import draw_advice, draw_loading
+from haptic_arcade.display.notices import draw_advice, draw_loading, draw_notice
 from haptic_arcade.display.preferences import Preferences, save_preferences
 from haptic_arcade.display.router import Router
 from haptic_arcade.display.screen import Screen
@@ -20,11 +24,16 @@ from haptic_arcade.display.speaker import speakers
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import BUILT_IN, find_game
 from haptic_arcade.games.game import Event
+from haptic_arcade.netplay import meet
+from haptic_arcade.netplay.invitation import Invitation
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report, Start
 from haptic_arcade.servo.records import Frame, Header, Result
 from haptic_arcade.servo.seat_spec import SeatSpec, parse_seat
 from haptic_arcade.servo.session import Session
+
+if TYPE_CHECKING:
+    from haptic_arcade.netplay.meeting import Meeting
 
 
 def fresh_seed() -> int:
@@ -42,6 +51,7 @@ class Arcade:
         first: Start | None = None,
         *,
         once: bool = False,
+        invitation: Invitation | None = None,
     ) -> None:
         self.menu = Menu()
         self.preferences = preferences
@@ -56,12 +66,14 @@ class Arcade:
         self._compiled_share: float | None = None
         self._router = Router(screen, self)
         self._looked: object = None
+        self._meeting: Meeting | None = None
+        self._network_notice, self._forces_on = "", True
         session.listeners += [self._hear, self.best_times]
         self._apply_preferences()
         if first is None:
             self.go_home()
         else:
-            self._start(first)
+            self._set_out(first, invitation)
 
     def sounding(self) -> AbstractContextManager[None]:
         return speakers(self._sound)
@@ -69,11 +81,14 @@ class Arcade:
     def run(self) -> None:
         # Sound can wait for the first picture; loading it sooner would slow the servo's start.
         going = True
-        while going and self.match is None:
-            going = self.step()
-        with self.sounding():
-            while going:
+        try:
+            while going and self.match is None:
                 going = self.step()
+            with self.sounding():
+                while going:
+                    going = self.step()
+        finally:
+            self.leave_meeting()
 
     def step(self) -> bool:
         """Do one frame, and say whether to go on."""
@@ -84,22 +99,37 @@ class Arcade:
             self._draw(elapsed_s)
         return self._screen.window.is_open and not self._quitting
 
-    def play(self, game: str) -> None:
+    @property
+    def needs_focus(self) -> bool:
+        """Over a network, a look at another window must not stop the other player too."""
+        return bool(self.match and self.match.controls.need_focus and not self._meeting)
+
+    def play(self, game: str, invitation: Invitation | None = None) -> None:
         seats = tuple(
             map(parse_seat, self.preferences.seats_for(turns=find_game(game).takes_turns))
         )
         settings = dict(self.preferences.games.get(game, {}))
-        self._start(Start(game, seats, fresh_seed(), None, settings, windowed=True))
+        self._set_out(Start(game, seats, fresh_seed(), None, settings, windowed=True), invitation)
 
     def rematch(self) -> None:
-        if self._request is not None:
+        if self._meeting is not None:
+            self._meeting.rematch()
+        elif self._request is not None:
             self._start(structs.replace(self._request, seed=fresh_seed()))
 
     def resume(self) -> None:
         self.menu.close_all()
         self._session.send(messages.Pause(False))
 
+    def leave_meeting(self) -> None:
+        meeting, self._meeting, self._network_notice = self._meeting, None, ""
+        if meeting is not None:
+            meeting.close()
+            if self._showing_off:
+                self._show_off()
+
     def go_home(self) -> None:
+        self.leave_meeting()
         self.menu.close_all()
         self.menu.open(partial(pages.home, self))
         self._show_off()
@@ -127,7 +157,14 @@ class Arcade:
 
     @property
     def _showing_off(self) -> bool:
-        return self._request is not None and not self._request.recorded
+        return self._request is not None and self._request.purpose == "backdrop"
+
+    def _set_out(self, request: Start, invitation: Invitation | None) -> None:
+        self.leave_meeting()
+        if invitation is None:
+            self._start(request)
+        else:
+            self._meeting = meet(self._session, request, invitation)
 
     def _start(self, request: Start) -> None:
         self._request, self._awaited = request, True
@@ -137,11 +174,10 @@ class Arcade:
         """With no game named, it is the last one played, or else the first of all."""
         last = self._request.game if self._request else ""
         game = game or (last if last in BUILT_IN else next(iter(BUILT_IN)))
-        self._start(Start(game, (SeatSpec("bot", "hard"),) * 2, fresh_seed(), recorded=False))
+        self._start(Start(game, (SeatSpec("bot", "hard"),) * 2, fresh_seed(), purpose="backdrop"))
 
     def _apply_preferences(self) -> None:
-        self._sound.effects_volume = self.preferences.effects_volume
-        self._sound.motor_volume = self.preferences.motor_sound_volume
+        self._sound.set_volumes(self.preferences)
         self._session.send(self.preferences.strengths)
 
     def _hear(self, report: Report) -> None:
@@ -158,8 +194,19 @@ class Arcade:
                 self._router.press_pad(button.removeprefix("stick_"))
             case messages.Failed():
                 self._fail(report)
+            case messages.Forces(on):
+                self._forces_on = on
+            case messages.Notice(text) if self._meeting is not None:
+                self._network_notice = text
+            case messages.Unjoined(reason) if self._meeting is not None:
+                if self.match is None:
+                    raise ArcadeError(reason)
+                self.leave_meeting()
+                self.menu.notice = reason
             case messages.Begun(request):
                 self._begun = request
+                if self._meeting is not None:  # it starts matches by itself
+                    self._request, self._awaited = request, True
             case Header() if self._begun == self._request:
                 viewport, keys = self._screen.viewport, self.preferences.keys
                 self.match = LiveMatch(viewport, report, keys, self._session.send)
@@ -183,16 +230,18 @@ class Arcade:
                 self.preferences.games.setdefault(live.header.game, {}).update(settings)
                 self.remember()
             case Result() if self._showing_off:
-                self._show_off()
+                if self._meeting is None:
+                    self._show_off()
             case Result():
                 self._quitting = self._once
                 self.menu.close_all()
-                self.menu.open(partial(pages.outcome, self, live.header, report))
+                self.menu.open(partial(pages.outcome, self, live, report))
 
     def _fail(self, failure: messages.Failed) -> None:
         # A match that was named on the command line fails there too.
         named = self._first and self._request and self._first.seed == self._request.seed
-        if failure.fatal or named or self._showing_off:
+        self.leave_meeting()
+        if failure.fatal or named or self._showing_off or self.match is None:
             raise ArcadeError(failure.reason)
         if self._awaited and self.match is not None and not self._in_play:
             self._show_off()  # it never began, so stay on the page that set it up
@@ -205,6 +254,8 @@ class Arcade:
         if command == "view":
             preferences.view = live.view.camera_after(preferences.view).name
             self.remember()
+        elif command == "forces":
+            self._session.send(messages.SwitchForces())
         elif command == "scope":
             preferences.scope = not preferences.scope
             self.remember()
@@ -217,6 +268,7 @@ class Arcade:
         overlay, live = self._screen.overlay, self.match
         if live is None:
             draw_loading(overlay, self._compiled_share)
+            self._draw_notices()
             return
         view = live.view
         camera = view.cameras[0] if self._showing_off else view.camera_named(self.preferences.view)
@@ -236,3 +288,14 @@ class Arcade:
         elif past:
             view.draw_readouts(overlay, past, scope=self.preferences.scope)
             draw_advice(overlay, live, self.best_times)
+        self._draw_notices()
+
+    def _draw_notices(self) -> None:
+        lines = [self._network_notice] if self._network_notice else []
+        if not self._forces_on and self.match is not None:
+            key = key_title(self.match.controls.keymap["forces"])
+            lines.append(
+                f"Forces and motors are off. {key}, or the right stick's button, starts them."
+            )
+        if lines:
+            draw_notice(self._screen.overlay, lines, WIDTH * self.menu.is_open)

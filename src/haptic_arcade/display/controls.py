@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from haptic_arcade.display.keymap import Keymap, action_bindings
+from haptic_arcade.display.keymap import DIRECTIONS, Keymap, action_bindings
 from haptic_arcade.display.match_view import MatchView
-from haptic_arcade.display.pointing import pixel_of, point_under
+from haptic_arcade.display.pointing import Wrist, pixel_of, point_under
 from haptic_arcade.display.window import Key, Window
 from haptic_arcade.games.game import Action
 from haptic_arcade.servo import messages
@@ -31,7 +31,15 @@ class Controls:
             player: (1, 2) if len(typists) == 1 or header.takes_turns else (order + 1,)
             for order, player in enumerate(typists)
         }
-        self._steers: dict[int, messages.Steer] = {}
+        # Where a player walks, the first set of keys is for that, and the second for the hand.
+        walks = header.seats[0].reach.is_pose
+        self.walker = next(iter(typists + self.mouse_players), None) if walks else None
+        self._wrist = None
+        if self.walker is not None and self.mouse_players:
+            self._wrist = Wrist(header.seats[self.walker].reach)
+        elif self.walker is not None:
+            self.key_sets = {self.walker: (2,)}
+        self._sent: dict[tuple[type, int], Command] = {}
         self._resting_at: tuple[float, float] | None = None
         self._stirred = False
 
@@ -49,7 +57,10 @@ class Controls:
 
     def press(self, key: Key) -> None:
         header = self._view.header
-        action, players = self._action_keys().get(key.name), [header.first_person]
+        action = self._action_keys().get(key.name)
+        players = [header.first_person if self.walker is None else self.walker]
+        if self._wrist is not None and key.pressed:
+            self._wrist.press(key.name)
         if key.name == "mouse1":
             action = header.grip
             players = self.mouse_players
@@ -63,14 +74,14 @@ class Controls:
         # A key that gives one of the game's actions does not also move.
         held = window.held - self._action_keys().keys()
         for player, key_sets in self.key_sets.items():
-            up, left, down, right, boost = (
-                any(self.keymap[f"keys{key_set}.{what}"] in held for key_set in key_sets)
-                for what in ("up", "left", "down", "right", "boost")
-            )
-            steer = messages.Steer(player, float(right - left), float(up - down), boost)
-            if steer != self._steers.get(player):
-                self._steers[player] = steer
-                self._send(steer)
+            self._send_change(messages.Steer(player, *self._directions(held, key_sets)))
+        if self.walker is not None:
+            self._send_change(messages.Walk(self.walker, *self._directions(held, (1,))[:2]))
+        if self._wrist is not None and self.walker is not None:
+            is_turning = self._wrist.follow(window)
+            self._send_change(messages.Turn(self.walker, self._wrist.turn))
+            if is_turning:
+                return
 
         pointer, time_s = window.pointer, time.perf_counter()
         if pointer is None:
@@ -80,11 +91,31 @@ class Controls:
         self._stirred |= pointer != self._resting_at
         for player in self.mouse_players if self._stirred else ():
             at = point_under(self._view.stage, pointer, self._view.header.seats[player].reach)
-            self._send(messages.Point(player, at, time_s))
+            self._send(
+                messages.Point(player, self._wrist.deepen(at) if self._wrist else at, time_s)
+            )
+
+    def _directions(self, held: set[str], key_sets: Sequence[int]) -> tuple[float, float, bool]:
+        """Right, up and boost."""
+        up, left, down, right, boost = (
+            any(self.keymap[f"keys{key_set}.{what}"] in held for key_set in key_sets)
+            for what in (*DIRECTIONS, "boost")
+        )
+        return float(right - left), float(up - down), boost
+
+    def _send_change(self, command: messages.Steer | messages.Walk | messages.Turn) -> None:
+        if command != self._sent.get(key := (type(command), command.player)):
+            self._sent[key] = command
+            self._send(command)
 
     def _action_keys(self) -> dict[str, Action]:
         header, keymap = self._view.header, self.keymap
         keys = {keymap[f"{header.game}.{action.name}"]: action for action in header.actions}
+        for action in header.actions:
+            if action.other_key and action.other_key not in map(
+                keymap.__getitem__, keymap.bindings
+            ):
+                keys[action.other_key] = action
         # An action gives a borrowed direction key back when the screen shows the hand moving so.
         screen_up = self._view.stage.screen_axes[1]
         for player, key_sets in self.key_sets.items():

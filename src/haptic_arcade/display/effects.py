@@ -28,6 +28,8 @@ _CONFETTI_COLORS = ((1, 0.85, 0.2), (1, 0.3, 0.6), (0.2, 0.9, 1), (0.4, 1, 0.5),
 # Clear of the surface that a body rests on.
 LIFT_M = 0.002
 
+_STOOD_UP = panda.LQuaternion(0.5**0.5, 0.5**0.5, 0, 0)
+
 Node: TypeAlias = "panda.NodePath[Any]"
 
 
@@ -65,7 +67,7 @@ class Flashes:
             node.reparent_to(parent)
             node.hide()
 
-    def show(self, time_s: float, events: Sequence[Event]) -> None:
+    def show(self, time_s: float, events: Sequence[Event], eye: panda.LQuaternion) -> None:
         scene = self._scene
         spare = list(self._nodes)
         for event in reversed(events):
@@ -80,6 +82,7 @@ class Flashes:
                 node = spare.pop()
                 node.show()
                 node.set_pos(event.at[0], event.at[1], event.at[2] + LIFT_M)
+                node.set_quat(_STOOD_UP * eye if reaction.upright else panda.LQuaternion())
                 size = (0.4 + 0.6 * event.strength) * (1 - 0.7 * (1 - age) ** 2)
                 node.set_scale(max(reaction.flash_m * size, 1e-3))
                 color = WHITE if event.player is None else scene.player_colors[event.player % 2]

@@ -4,7 +4,16 @@ from haptic_arcade.display.controls import Controls
 from haptic_arcade.display.keymap import DIRECTIONS, key_title
 from haptic_arcade.servo.records import Header
 
-_BUTTON_TITLES = {"leftshoulder": "left bumper", "rightshoulder": "right bumper"}
+_BUTTON_TITLES = {
+    "leftshoulder": "left bumper",
+    "rightshoulder": "right bumper",
+    "lefttrigger": "left trigger",
+    "righttrigger": "right trigger",
+    "dpup": "up",
+    "dpdown": "down",
+    "dpleft": "left",
+    "dpright": "right",
+}
 
 
 def _button_title(button: str) -> str:
@@ -15,13 +24,18 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
     seat = header.seats[player]
     reach, source = seat.reach, seat.source
 
-    def keys(*ways: str) -> str:
-        sets = controls.key_sets[player]
+    def keys(*ways: str, sets: tuple[int, ...] = ()) -> str:
+        sets = sets or controls.key_sets[player]
         each_set = (
             "/".join(key_title(controls.keymap[f"keys{n}.{way}"]) for way in ways) for n in sets
         )
         return " or ".join(each_set)
 
+    if reach.is_pose:
+        if source == "pad":
+            return "Walk with the left stick. Move your hand with the right stick, or the gyro."
+        hand = "the mouse" if source == "mouse" else keys(*DIRECTIONS)
+        return f"Walk with {keys(*DIRECTIONS, sets=(1,))}. Move your hand with {hand}."
     if reach.tilt_rad:
         if source == "mouse":
             return "Move the mouse left and right to tilt."
@@ -45,16 +59,30 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
 
 
 def help_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
-    keymap = controls.keymap
+    """The game, and how each player moves."""
     table = [("", line) for line in header.help_lines]
     people = [player for player, seat in enumerate(header.seats) if seat.is_person]
     ways = [(f"Player {player + 1}", how_to_move(header, controls, player)) for player in people]
     table += [("Both players", ways[0][1])] if ways[1:] and ways[0][1] == ways[1][1] else ways
+    if controls.walker in controls.mouse_players:
+        table.append(("Wheel", "Reach in and out"))
+        table.append(("Right button", "Drag to turn your hand. The middle button straightens it"))
+    return table
+
+
+def key_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
+    keymap, table = controls.keymap, []
     for action in header.actions:
+        keys = [keymap[f"{header.game}.{action.name}"], *filter(None, [action.other_key])]
+        titles = [
+            *["Click"] * (action.by_hand and bool(controls.mouse_players)),
+            *map(key_title, keys),
+        ]
         pad = f" (pad: {_button_title(action.button)})" if action.button else ""
-        table.append((key_title(keymap[f"{header.game}.{action.name}"]), action.title + pad))
+        table.append((", ".join(titles), action.title + pad))
     return [
         *table,
+        (key_title(keymap["forces"]), "Forces off or on (pad: press right stick)"),
         (key_title(keymap["view"]), "Change the view (pad: Y)"),
         (key_title(keymap["scope"]), "Scope of force and motors (pad: X)"),
         (f"Esc, {key_title(keymap['pause'])}", "Pause (pad: Start)"),

@@ -29,11 +29,17 @@ COMMON = (
     *_moves(2, ("arrow_up", "arrow_left", "arrow_down", "arrow_right", "rshift")),
     Binding("view", "Change view", "v"),
     Binding("scope", "Show the scope", "o"),
+    Binding("forces", "Stop or start forces", "f"),
     Binding("help", "Help", "h"),
     Binding("pause", "Pause (Esc works too)", "p"),
 )
-_COMMON_KEYS = {binding.default for binding in COMMON}
-_TITLES = {"lshift": "Left Shift", "rshift": "Right Shift", "": "No key"}
+_TITLES = {
+    "lshift": "Left Shift",
+    "rshift": "Right Shift",
+    "lcontrol": "Ctrl",
+    "`": "~",
+    "": "No key",
+}
 
 
 def action_bindings(game: str, actions: Sequence[Action]) -> list[Binding]:
@@ -64,13 +70,18 @@ class Keymap:
         self.bindings = {binding.name: binding for binding in (*COMMON, *extra)}
 
     def __getitem__(self, name: str) -> str:
-        """Empty for an action whose usual key the user has given to something else."""
-        default = self.bindings[name].default
+        """Empty where the user has given its usual key to something else."""
         if name in self._changed:
             return self._changed[name]
-        is_spare = default not in _COMMON_KEYS
-        taken = is_spare and any(self._changed.get(common.name) == default for common in COMMON)
-        return "" if taken else default
+        default = self.bindings[name].default
+        rivals = (other for other, key in self._changed.items() if key == default)
+        return "" if any(self._gives_way(name, other) for other in rivals) else default
+
+    def _gives_way(self, name: str, other: str) -> bool:
+        if name == "forces":
+            return other in self.bindings
+        borrows = any(common.default == self.bindings[name].default for common in COMMON)
+        return not borrows and any(common.name == other for common in COMMON)
 
     @classmethod
     def for_all_games(cls, changed: dict[str, str]) -> "Keymap":

@@ -13,6 +13,7 @@ from haptic_arcade.servo.records import POSE_WIDTH, Frame, Header
 
 # Trails and the scope look this far back.
 HISTORY_FRAMES = COLUMNS + 8
+STING_S, STING_COLOR = 0.5, (1.0, 0.05, 0.05)
 
 
 def _between(early: Frame, late: Frame, time_s: float) -> list[float]:
@@ -40,7 +41,9 @@ class MatchView:
         self._scopes = [
             Scope(player, seat, header.scene.player_colors[player])
             for player, seat in enumerate(header.seats)
+            if seat.source != "peer"
         ]
+        self._sting = 0.0
 
     def camera_named(self, name: str) -> Camera:
         named = (camera for camera in self.cameras if camera.name.lower() == name.strip().lower())
@@ -55,10 +58,27 @@ class MatchView:
         past = frames[:count]
         poses = _between(past[-1], frames[min(count, len(frames) - 1)], time_s)
         self.stage.show(time_s, poses, past, events)
+        self._sting = max((self._sting_of(event, time_s) for event in events), default=0.0)
         return past
+
+    def _sting_of(self, event: Event, time_s: float) -> float:
+        age = (time_s - event.time_s) / STING_S
+        reaction = self.header.scene.reactions.get(event.name)
+        stung = reaction and 0 <= age < 1 and event.player == self.header.first_person
+        return reaction.stings * (1 - age) if reaction and stung else 0.0
 
     def draw_readouts(self, overlay: Overlay, past: list[Frame], *, scope: bool) -> None:
         header = self.header
+        if self._sting:
+            overlay.vignette(STING_COLOR, self._sting)
+        for meter in header.scene.meters:
+            score = past[-1].scores[meter.player : meter.player + 1] or [0]
+            x, y = overlay.from_screen(meter.at)
+            width = meter.width * overlay.width / 2
+            filled = width * min(max(score[0] / meter.full_score, 0.0), 1.0)
+            overlay.panel(min(x, x + width) - 3, y - 12, abs(width) + 6, 24, INK, 0.7)
+            color = header.scene.player_colors[meter.player]
+            overlay.panel(min(x, x + filled), y - 9, abs(filled), 18, color)
         for label in header.scene.labels:
             if text := past[-1].readouts.get(label.readout):
                 x, y = overlay.from_screen(label.at)

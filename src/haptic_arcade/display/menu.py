@@ -1,6 +1,6 @@
 """A stack of menu pages that works by mouse, keys or pad."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from haptic_arcade.display.overlay import ACCENT, HOT, INK, SOFT, WARNING, Overlay
@@ -11,6 +11,7 @@ MARGIN = 48
 ROW_HEIGHT = 42
 _VALUE_CENTRE = WIDTH - MARGIN - 104
 _VALUE_HALF = 104
+LONGEST_TEXT = 255
 
 KEY_MOVES = {
     "arrow_up": "up", "w": "up", "wheel_up": "up",
@@ -30,6 +31,9 @@ class Row:
     choose: Callable[[], object] | None = None
     value: str = ""
     adjust: Callable[[int], None] | None = None
+    retype: Callable[[str], None] | None = None
+    """Makes it a field that holds `text`. Its `value` is shown while that is empty."""
+    text: str = ""
 
 
 @dataclass
@@ -44,6 +48,12 @@ class Page:
     """Lines to read above the rows, each with a lead-in that may be empty."""
     on_back: Callable[[], object] | None = None
     """What Back does on the bottom page of the stack."""
+    on_leave: Callable[[], object] | None = None
+    """Called when Back closes it."""
+    shortcuts: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+    """By key."""
+    side_table: Sequence[tuple[str, str]] = ()
+    """More lines, in a second column."""
 
 
 @dataclass
@@ -76,16 +86,30 @@ class Menu:
     def back(self) -> None:
         self.notice = ""
         if len(self._stack) > 1:
-            self._stack.pop()
+            if on_leave := self._stack.pop().build().on_leave:
+                on_leave()
         elif on_back := self._stack[0].build().on_back:
             on_back()
 
+    def type(self, key: str, typed: str) -> bool:
+        """Give a key to a shortcut or to the selected field, and say whether either took it."""
+        if key and (shortcut := self._stack[-1].build().shortcuts.get(key)):
+            shortcut()
+            return True
+        row = self._selected_row()
+        if row.retype is None or not (len(key) <= 1 or key in ("space", "backspace")):
+            return False
+        row.retype(row.text[:-1] if key == "backspace" else (row.text + typed)[:LONGEST_TEXT])
+        return True
+
+    def _selected_row(self) -> Row:
+        rows = self._stack[-1].build().rows
+        return rows[min(self._stack[-1].selected, len(rows) - 1)]
+
     def move(self, move: str) -> None:
-        top = self._stack[-1]
-        rows = top.build().rows
-        row = rows[min(top.selected, len(rows) - 1)]
-        if move in ("up", "down"):
-            top.selected = (top.selected + (1 if move == "down" else -1)) % len(rows)
+        top, row = self._stack[-1], self._selected_row()
+        if move in ("up", "down") or (move == "choose" and row.retype):
+            top.selected = (top.selected + (-1 if move == "up" else 1)) % len(top.build().rows)
         elif move == "back":
             self.back()
         elif move == "choose" and row.choose:
@@ -98,7 +122,7 @@ class Menu:
         for index, row_top in top.row_tops.items():
             if x < WIDTH and row_top <= y < row_top + ROW_HEIGHT:
                 top.selected = index
-                if click:
+                if click and not self._selected_row().retype:
                     lower = _VALUE_CENTRE - _VALUE_HALF - 20 < x < _VALUE_CENTRE
                     self.move("left" if lower and top.build().rows[index].adjust else "choose")
                 return
@@ -113,10 +137,10 @@ class Menu:
         y = 128.0
         if page.subtitle:
             y += overlay.text(page.subtitle, MARGIN, y, 18, SOFT, wrap=text_width)
-        for lead_in, line in page.table:
-            indent = 130 if lead_in else 0
-            overlay.text(lead_in, MARGIN, y, 17, ACCENT)
-            y += 9 + overlay.text(line, MARGIN + indent, y, 17, wrap=text_width - indent)
+        y = _draw_table(overlay, page.table, MARGIN, y)
+        if page.side_table:
+            overlay.panel(WIDTH + 2, 0, WIDTH, overlay.height, INK, 0.9)
+            _draw_table(overlay, page.side_table, WIDTH + MARGIN, 128)
         bottom = overlay.height - 76
         self._draw_rows(overlay, top, page.rows, y + 4, bottom)
         if page.note:
@@ -144,13 +168,28 @@ class Menu:
                 overlay.panel(MARGIN - 18, y, 4, ROW_HEIGHT - 2, ACCENT)
             color = ACCENT if selected else WHITE
             overlay.text(_clipped(row.title, 24 if row.value else 40), MARGIN, y + 27, 20, color)
-            if row.value:
+            if row.retype:
+                left = MARGIN + 110
+                overlay.panel(left, y + 5, WIDTH - MARGIN - left, ROW_HEIGHT - 12, SOFT, 0.14)
+                text = row.text if len(row.text) <= 28 else "…" + row.text[-27:]
+                shown = text + "|" * selected if text else row.value
+                overlay.text(shown, left + 10, y + 27, 18, color if text else SOFT)
+            elif row.value:
                 value = _clipped(row.value, 22)
                 overlay.text(value, _VALUE_CENTRE, y + 27, 18, color, align="center")
             for side, arrow in ((-1, "‹"), (1, "›")) if row.adjust else ():
                 x = _VALUE_CENTRE + side * _VALUE_HALF
                 overlay.text(arrow, x, y + 29, 28, color if selected else SOFT, align="center")
             y += ROW_HEIGHT
+
+
+def _draw_table(overlay: Overlay, table: Sequence[tuple[str, str]], x: float, y: float) -> float:
+    """Give the baseline that would come next."""
+    for lead_in, line in table:
+        indent = 130 if lead_in else 0
+        overlay.text(lead_in, x, y, 17, ACCENT)
+        y += 9 + overlay.text(line, x + indent, y, 17, wrap=WIDTH - 2 * MARGIN - indent)
+    return y
 
 
 def _clipped(text: str, most: int) -> str:

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from panda3d import core as panda
 
+from haptic_arcade.display.skins import PLATES_TILE_M, SKY_REPEATS
 from haptic_arcade.display.wood import WOOD_TILE_M
-from haptic_arcade.games.scene import Box, Lathe, Neon, Prop
+from haptic_arcade.games.scene import Box, Flames, Lathe, Neon, Prop
 
 Mesh = NDArray[np.float32]
 
@@ -63,7 +64,22 @@ def _lathe(lathe: Lathe) -> Mesh:
         mesh[..., start] = corners[..., 0] * np.cos(angles)
         mesh[..., start + 1] = corners[..., 0] * np.sin(angles)
         mesh[..., start + 2] = corners[..., 1]
+    # A skin wraps once round it, and runs along the profile from end to end.
+    along = (np.arange(len(run))[:, None] + np.array((0, 0, 1, 1))) / len(run)
+    mesh[..., _PATTERN.start], mesh[..., _PATTERN.start + 1] = angles / math.tau, along[:, None]
     return mesh.reshape(-1, 4, WIDTH)
+
+
+def _flames(flames: Flames) -> Mesh:
+    """A quad for each tongue, which the shader moves and turns to the camera."""
+    number = np.arange(flames.count)[:, None]
+    out_m, angle = flames.radius_m * np.sqrt(number / flames.count), 2.4 * number  # a sunflower
+    mesh = blank(flames.count)
+    mesh[..., 0], mesh[..., 1] = out_m * np.cos(angle), out_m * np.sin(angle)
+    mesh[..., NORMAL] = flames.drift_m
+    mesh[..., _PATTERN] = SQUARE
+    mesh[..., _PATTERN.stop], mesh[..., _PATTERN.stop + 1] = number * 0.755, flames.tongue_m
+    return mesh
 
 
 def line_of_light(points: NDArray[np.float64], width_m: float, halo_m: float) -> Mesh:
@@ -90,25 +106,32 @@ def line_of_light(points: NDArray[np.float64], width_m: float, halo_m: float) ->
     return mesh
 
 
-def mesh_of(prop: Prop, shape: Box | Lathe | Neon) -> Mesh:
+def mesh_of(prop: Prop, shape: Box | Lathe | Neon | Flames) -> Mesh:
     if isinstance(shape, Neon):
         points = np.array([(x, y, 0.0) for x, y in shape.path_m])
         mesh = line_of_light(points, shape.width_m, shape.halo_m)
         mesh[..., TINT] = (*prop.color, 1.0)
+    elif isinstance(shape, Flames):
+        mesh = _flames(shape)
+        mesh[..., TINT] = (*prop.color, 1.0)
     else:
         mesh = _box(shape) if isinstance(shape, Box) else _lathe(shape)
         mesh[..., TINT] = (*prop.color, prop.glow)
-    if prop.wooden and not isinstance(shape, Neon):
+    is_solid = isinstance(shape, Box | Lathe)
+    if prop.skin == "plates" and is_solid:
+        mesh[..., _PATTERN] = (mesh[..., :2] + prop.at[:2]) / PLATES_TILE_M
+    elif prop.skin == "sky" and is_solid:
+        mesh[..., _PATTERN] = mesh[..., _PATTERN] * (-SKY_REPEATS, -1) + (0, 1)
+    elif prop.wooden and is_solid:
         # Each piece is cut from its own part of the wood, and the grain wraps round its sides.
         x, y, z = np.moveaxis(mesh[..., POSITION] + sum(prop.at), -1, 0)
         mesh[..., _PATTERN] = np.stack([x + z, y], axis=-1) / WOOD_TILE_M
-    if prop.turn_deg:
-        cos, sin = math.cos(math.radians(prop.turn_deg)), math.sin(math.radians(prop.turn_deg))
-        turn = np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)], np.float32)
-        for part in (POSITION, NORMAL):
-            mesh[..., part] = mesh[..., part] @ turn
+    for angle_deg, axes in ((prop.tip_deg, [1, 2]), (prop.turn_deg, [0, 1])):
+        cos, sin = math.cos(math.radians(angle_deg)), math.sin(math.radians(angle_deg))
+        for part in (POSITION, NORMAL) if angle_deg else ():
+            mesh[..., part][..., axes] = mesh[..., part][..., axes] @ ((cos, sin), (-sin, cos))
     mesh[..., POSITION] += prop.at
-    if prop.dot_pitch_m and not (prop.wooden or isinstance(shape, Neon)):
+    if prop.dot_pitch_m and is_solid and not (prop.wooden or prop.skin):
         mesh[..., _PATTERN] = mesh[..., :2] / prop.dot_pitch_m
         mesh[..., _PATTERN.stop] = 1.0
     return mesh

@@ -1,5 +1,8 @@
 """What the program itself writes over a match, and before there is one."""
 
+import textwrap
+from collections.abc import Sequence
+
 from haptic_arcade.display.best_times import BestTimes
 from haptic_arcade.display.help_text import how_to_move
 from haptic_arcade.display.keymap import key_title
@@ -23,10 +26,20 @@ def draw_advice(overlay: Overlay, live: LiveMatch, best_times: BestTimes) -> Non
         hints = [f"{key_title(controls.keymap[name])}  {name}" for name in names] + ["Esc  pause"]
         overlay.text("\n".join(hints), 18, overlay.height - 80, 17, SOFT)
         seat = header.seats[header.first_person]
-        # Moving a hand about needs no explaining. Tilting and throwing do.
-        if seat.is_person and (seat.reach.tilt_rad or seat.reach.throws):
+        # Moving a hand about needs no explaining. Tilting, throwing and walking do.
+        if seat.is_person and (seat.reach.tilt_rad or seat.reach.throws or seat.reach.is_pose):
             how = how_to_move(header, controls, header.first_person)
             overlay.text(how, 18, overlay.height - 190, 19, WARNING, wrap=170)
+
+
+def draw_notice(overlay: Overlay, lines: Sequence[str], left: float) -> None:
+    """At the foot of the part of the screen from `left` on, for as long as they are true."""
+    room = min(overlay.width - left - 80, 860)
+    rows = [row for line in lines for row in textwrap.wrap(line, int(room / 9.5))]
+    x, top = (left + overlay.width) / 2, overlay.height - 30 - 25 * len(rows)
+    overlay.panel(x - room / 2 - 16, top, room + 32, 14 + 25 * len(rows), INK, 0.85)
+    for number, row in enumerate(rows, 1):
+        overlay.text(row, x, top + 25 * number, 19, WARNING, align="center")
 
 
 def draw_loading(overlay: Overlay, compiled_share: float | None) -> None:

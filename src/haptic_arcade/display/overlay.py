@@ -114,6 +114,15 @@ class Overlay:
             self.panel(x + side * width - 1, y - 1, 2, height + 2, color, 0.6)
             self.panel(x + 1, y + side * height - 1, width - 2, 2, color, 0.6)
 
+    def vignette(self, color: Color, strength: float) -> None:
+        """Tint the edges of the screen."""
+        for band in range(3):
+            x, alpha = 14 * band, strength * (0.6 - 0.2 * band)
+            self.panel(x, x, self.width - 2 * x, 14, color, alpha)
+            self.panel(x, self.height - x - 14, self.width - 2 * x, 14, color, alpha)
+            for left in (x, self.width - x - 14):
+                self.panel(left, x + 14, 14, self.height - 2 * x - 28, color, alpha)
+
     def bars(
         self,
         x: float,

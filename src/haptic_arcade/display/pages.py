@@ -7,13 +7,16 @@ from typing import Any, Protocol
 from haptic_arcade.devices.device import PAD_THRESHOLDS
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.display.best_times import BestTime, BestTimes
-from haptic_arcade.display.help_text import help_table
+from haptic_arcade.display.help_text import help_table, key_table
 from haptic_arcade.display.keymap import Keymap, key_title
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import Menu, Page, Row
+from haptic_arcade.display.network_pages import network_rows
 from haptic_arcade.display.preferences import MAX_PAD_STRENGTH, MAX_PAD_THRESHOLD, Preferences
 from haptic_arcade.games.catalog import BUILT_IN, find_game
 from haptic_arcade.games.options import Option, options_of, settings_from
+from haptic_arcade.games.sharing import SharedGame
+from haptic_arcade.netplay.invitation import Invitation
 from haptic_arcade.servo.messages import PadInfo
 from haptic_arcade.servo.records import Header, Result
 from haptic_arcade.servo.seat_spec import LEVELS
@@ -29,7 +32,8 @@ class Host(Protocol):
     best_times: BestTimes
     pads: Sequence[PadInfo]
 
-    def play(self, game: str) -> None: ...
+    def play(self, game: str, invitation: Invitation | None = None) -> None: ...
+    def leave_meeting(self) -> None: ...
     def rematch(self) -> None: ...
     def resume(self) -> None: ...
     def go_home(self) -> None: ...
@@ -110,6 +114,7 @@ def game_setup(host: Host, name: str) -> Page:
     rows += [_seat_row(host, player, game.takes_turns) for player in range(game.players)]
     for option in options_of(game.settings_type).values():
         rows.append(_option_row(host, option, getattr(current, option.key), put))
+    rows += network_rows(host, name) if issubclass(game, SharedGame) else []
     note = None
     if times := host.best_times.on(name, game.course(current)):
         note = ("Best time", _time_line(times[0]))
@@ -150,7 +155,13 @@ def settings(host: Host) -> Page:
     preferences, options = host.preferences, options_of(Preferences)
     rows = [
         _option_row(host, options[key], getattr(preferences, key), partial(setattr, preferences))
-        for key in ("effects_volume", "motor_sound_volume", "haptic_strength", "scope")
+        for key in (
+            "effects_volume",
+            "music_volume",
+            "motor_sound_volume",
+            "haptic_strength",
+            "scope",
+        )
     ]
     for pad in host.pads:
         if pad.motors:
@@ -198,8 +209,11 @@ def paused(host: Host, live: LiveMatch) -> Page:
 
 
 def help_page(host: Host, live: LiveMatch) -> Page:
-    table = help_table(live.header, live.controls)
-    return Page("Help", [_back(host)], table=table, on_back=host.resume)
+    table, side_table = (
+        help_table(live.header, live.controls),
+        key_table(live.header, live.controls),
+    )
+    return Page("Help", [_back(host)], table=table, side_table=side_table, on_back=host.resume)
 
 
 def _race_table(best: BestTimes, header: Header) -> list[tuple[str, str]]:
@@ -209,7 +223,8 @@ def _race_table(best: BestTimes, header: Header) -> list[tuple[str, str]]:
     ]
 
 
-def outcome(host: Host, header: Header, result: Result) -> Page:
+def outcome(host: Host, live: LiveMatch, result: Result) -> Page:
+    header, keymap = live.header, live.controls.keymap
     rows = [Row("Rematch", host.rematch), Row("Main menu", host.go_home), Row("Quit", host.quit)]
     best = host.best_times
     if result.race_s is not None:
@@ -229,4 +244,6 @@ def outcome(host: Host, header: Header, result: Result) -> Page:
         ]
         minutes, seconds = divmod(round(result.seconds), 60)
         table.append(("Time", f"{minutes}:{seconds:02}"))
-    return Page(title, rows, footer=_HOW_TO_STEER, table=table, on_back=host.go_home)
+    resets = (keymap[name] for name in keymap.bindings if name == f"{header.game}.reset")
+    shortcuts = dict.fromkeys(resets, host.rematch)
+    return Page(title, rows, "", _HOW_TO_STEER, None, table, host.go_home, shortcuts=shortcuts)

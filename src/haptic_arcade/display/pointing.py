@@ -6,10 +6,67 @@ from collections.abc import Sequence
 from panda3d import core as panda
 
 from haptic_arcade.display.stage import Stage
+from haptic_arcade.display.window import Window
 from haptic_arcade.games.game import Reach
 from haptic_arcade.physics import Vec3
+from haptic_arcade.physics.checks import within
+from haptic_arcade.physics.kernel.vectors import along, scaled
 
 Pixel = tuple[float, float]
+
+TURN_RAD_PER_HEIGHT = 3.0
+FURTHEST_TURN_RAD = 1.2
+# For each click of the wheel.
+WHEEL_M, WHEEL_RAD = 0.1, 0.15
+
+
+class Wrist:
+    """The four axes of a pose that a pointer's place cannot give.
+
+    The wheel reaches in and out. With the right button down, the pointer turns the hand and the
+    wheel rolls it. The middle button straightens it.
+    """
+
+    def __init__(self, reach: Reach) -> None:
+        self._reach = reach
+        self._depth_m = self._pitch_rad = self._roll_rad = self._yaw_rad = 0.0
+        self._anchor: Pixel | None = None
+        self._last: Pixel = (0.0, 0.0)
+
+    @property
+    def turn(self) -> Vec3:
+        right, forward, up = self._reach.axes
+        turn = along(scaled(right, self._pitch_rad), forward, self._roll_rad)
+        return along(turn, up, self._yaw_rad)
+
+    def deepen(self, point: Vec3) -> Vec3:
+        return along(point, self._reach.axes[1], self._depth_m)
+
+    def press(self, key: str) -> None:
+        clicks = (key == "wheel_up") - (key == "wheel_down")
+        if key == "mouse2":
+            self._depth_m = self._pitch_rad = self._roll_rad = self._yaw_rad = 0.0
+        elif self._anchor is None:
+            self._depth_m = within(self._depth_m + clicks * WHEEL_M, self._reach.half_m[1])
+        else:
+            self._roll_rad = within(self._roll_rad + clicks * WHEEL_RAD, FURTHEST_TURN_RAD)
+
+    def follow(self, window: Window) -> bool:
+        """Say whether the pointer is turning the hand, and so is not placing it."""
+        if "mouse3" not in window.held:
+            anchor, self._anchor = self._anchor, None
+            if anchor is not None:
+                window.move_pointer(*anchor)
+            return anchor is not None
+        pointer = window.pointer or self._last
+        if self._anchor is None:
+            self._anchor = self._last = pointer
+        per_pixel_rad = TURN_RAD_PER_HEIGHT / window.size[1]
+        leftward, upward = self._last[0] - pointer[0], self._last[1] - pointer[1]
+        self._yaw_rad = within(self._yaw_rad + leftward * per_pixel_rad, FURTHEST_TURN_RAD)
+        self._pitch_rad = within(self._pitch_rad + upward * per_pixel_rad, FURTHEST_TURN_RAD)
+        self._last = pointer
+        return True
 
 
 def pixel_of(stage: Stage, point: Sequence[float], reach: Reach) -> Pixel:

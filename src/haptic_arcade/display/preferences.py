@@ -26,6 +26,7 @@ _Threshold = Annotated[float, Meta(ge=0, le=MAX_PAD_THRESHOLD)]
 class Preferences(Struct, kw_only=True):
     version: int = FORMAT_VERSION
     effects_volume: _Share = 0.8
+    music_volume: _Share = 0.5
     motor_sound_volume: _Share = 0.5
     haptic_strength: _Share = 1.0
     scope: bool = False
@@ -36,6 +37,7 @@ class Preferences(Struct, kw_only=True):
     """Only the bindings that differ from their defaults."""
     seats: tuple[str | None, str | None] = (None, None)
     games: dict[str, dict[str, Value]] = {}
+    last_host: str = ""
 
     def seats_for(self, *, turns: bool) -> tuple[str | None, str | None]:
         """The choices serve every game, but only players who take turns can share the mouse."""

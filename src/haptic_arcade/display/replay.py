@@ -36,8 +36,7 @@ class Replay:
         self._keymap = Keymap(preferences.keys)
         self._dragging = self._quitting = False
         self._sound = SoundMixer()
-        self._sound.effects_volume = preferences.effects_volume
-        self._sound.motor_volume = preferences.motor_sound_volume
+        self._sound.set_volumes(preferences)
         self._sound.hear(recording.header)
 
     def run(self) -> None:

@@ -17,6 +17,8 @@ class Program(Protocol):
     menu: Menu
     match: LiveMatch | None
 
+    @property
+    def needs_focus(self) -> bool: ...
     def command(self, live: LiveMatch, command: str) -> None: ...
     def resume(self) -> None: ...
     def remember(self) -> None: ...
@@ -42,7 +44,7 @@ class Router:
         self._pointer = pointer
         # Before the keys, since losing focus lets go of them all.
         live = None if self._menu.is_open else self._program.match
-        if live and self._focused and not window.has_focus and live.controls.need_focus:
+        if live and self._focused and not window.has_focus and self._program.needs_focus:
             self._program.command(live, "pause")
         self._focused = window.has_focus
         for key in window.take_keys():
@@ -61,17 +63,25 @@ class Router:
         elif key.name == "f11" and fresh:
             self._screen.window.toggle_fullscreen()
         elif self._menu.is_open and key.pressed:
+            if self._menu.type(key.name, key.typed):
+                return
             move = KEY_MOVES.get(key.name)
             if key.name == "mouse1" and self._pointer:
                 self._menu.point(*self._screen.overlay.from_pixels(self._pointer), click=True)
             elif move and (fresh or move not in ("choose", "back")):
                 self._menu.move(move)
-            elif fresh and live and live.held.held and key.name == live.controls.keymap["pause"]:
+            elif (
+                fresh
+                and live
+                and live.held.held
+                and key.name
+                and key.name == live.controls.keymap["pause"]
+            ):
                 self._program.resume()
-        elif live is not None:
+        elif live is not None and key.name:
             live.controls.press(key)
             keymap = live.controls.keymap
-            commands = {keymap[name]: name for name in ("view", "scope", "help", "pause")}
+            commands = {keymap[name]: name for name in ("view", "scope", "help", "pause", "forces")}
             commands |= {"escape": "pause", "f1": "help"}
             if fresh and key.name in commands:
                 self._program.command(live, commands[key.name])

@@ -11,6 +11,8 @@ _LIT_VERTEX = """
     uniform mat4 p3d_ModelMatrix;
     uniform mat4 p3d_ViewMatrixInverse;
     uniform mat4 to_shadow;
+    uniform float shadow_gap;
+    uniform float eye_light;
     in vec3 p3d_Normal;
     in vec4 tint;
     in vec4 detail;
@@ -24,13 +26,14 @@ _LIT_VERTEX = """
         vec3 world = (p3d_ModelMatrix * p3d_Vertex).xyz;
         normal = mat3(p3d_ModelMatrix) * p3d_Normal;
         // Looking a little way off the surface keeps it from shadowing itself.
-        shadow_at = (to_shadow * vec4(world + 0.004 * normalize(normal), 1.0)).xyz;
+        shadow_at = (to_shadow * vec4(world + shadow_gap * normalize(normal), 1.0)).xyz;
         sight = p3d_ViewMatrixInverse[3].xyz - world;
-        color = tint;
+        float facing = max(dot(normalize(normal), normalize(sight)), 0.0);
+        color = vec4(tint.rgb, mix(tint.a, 1.0, eye_light * facing * facing));
         pattern = detail.xyz;
     }
     """
-# `pattern` is the place in a grid of dots and whether there is one, or the place in the wood.
+# `pattern` is the place in a grid of dots and whether there is one, or the place in a texture.
 _LIT_FRAGMENT = """
     uniform sampler2DShadow shadows;
     uniform vec3 toward_lamp;
@@ -74,6 +77,71 @@ _WOOD = (
         lamp *= lamp * clamp(8.0 * mirrored.z, 0.0, 1.0);
         vec3 wood = shade * mix(vec3(0.5, 0.36, 0.22), vec3(1.0), pale);
         return wood + vec3(0.1, 0.12, 0.14) * pale * (gloss + 1.3 * lamp);
+    }
+    """,
+)
+_SKINNED = (
+    _LIT_VERTEX,
+    _LIT_FRAGMENT
+    + """
+    uniform sampler2D skin;
+    vec3 finish(vec3 shade, vec3 mirrored, float gloss) {
+        vec4 paint = texture(skin, pattern.xy);
+        return paint.rgb * mix(shade, color.rgb, paint.a);
+    }
+    """,
+)
+_SKY = (
+    """
+    in vec4 detail;
+    out vec2 place;
+    void main() {
+        gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
+        place = detail.xy;
+    }
+    """,
+    """
+    uniform sampler2D skin;
+    in vec2 place;
+    out vec4 pixel;
+    void main() { pixel = textureLod(skin, place, 0.0); }
+    """,
+)
+
+# The normal is a tongue's drift. `detail` is its corner, its place in the cycle, and its size.
+_FLAMES = (
+    """
+    uniform mat4 p3d_ModelViewMatrix;
+    uniform mat4 p3d_ProjectionMatrix;
+    uniform float time_s;
+    in vec3 p3d_Normal;
+    in vec4 tint;
+    in vec4 detail;
+    out vec3 color;
+    out vec3 place;
+    void main() {
+        float cycle = 1.6 * time_s + detail.z, age = fract(cycle);
+        vec3 at = p3d_Vertex.xyz + age * p3d_Normal;
+        at.xy += (0.4 * detail.w * sin(vec2(5.0, 7.0) * cycle) - 0.5 * p3d_Vertex.xy) * age;
+        vec4 seen = p3d_ModelViewMatrix * vec4(at, 1.0);
+        // Near the eye it shrinks, so that it neither blinds nor fills the screen many times over.
+        float size = min(detail.w * (1.0 - 0.6 * age), 0.16 * max(-seen.z, 0.0));
+        seen.xy += size * detail.xy * vec2(1.0, 1.4);
+        gl_Position = p3d_ProjectionMatrix * seen;
+        color = tint.rgb * vec3(1.0, 1.5 - 1.3 * age, 2.0 - 2.0 * age);
+        color *= min(8.0 * age, 1.0) * (1.0 - age * age);
+        place = vec3(detail.xy, 9.0 * cycle);
+    }
+    """,
+    """
+    in vec3 color;
+    in vec3 place;
+    out vec4 pixel;
+    void main() {
+        float lick = 0.1 * (1.0 + place.y) * sin(4.0 * place.y - place.z);
+        float across = (place.x + lick) * (1.55 + 0.8 * place.y);
+        float heat = max(1.0 - across * across - place.y * place.y, 0.0);
+        pixel = vec4(color * heat * (0.6 + 0.6 * heat), 1.0);
     }
     """,
 )
@@ -166,6 +234,9 @@ _FLAT = (
 _SOURCES = {
     "solid": _SOLID,
     "wood": _WOOD,
+    "skinned": _SKINNED,
+    "sky": _SKY,
+    "flames": _FLAMES,
     "depth": _DEPTH,
     "neon": _NEON,
     "flash": _FLASH,

@@ -6,10 +6,12 @@ from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
+from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.games.game import Event
-from haptic_arcade.games.scene import Tone
+from haptic_arcade.games.scene import Music, Tone
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.records import Frame, Header
 
@@ -21,8 +23,9 @@ ATTACK_S = 0.001
 # The heavy motor hums low on the left, and the light one an octave up on the right.
 MOTOR_HZ = (110, 220)
 MOTOR_GAIN = 0.22
-# Without fresh levels the hum stops, as a motor would.
-MOTOR_EXPIRY_S = 0.1
+MUSIC_GAIN = 0.55
+# Without fresh frames the hum stops, as a motor would, and so does the music.
+FRAME_EXPIRY_S = 0.1
 
 
 def _synthesise(tone: Tone) -> NDArray[np.float64]:
@@ -50,6 +53,28 @@ def _sound_of(tones: tuple[Tone, ...]) -> Samples:
     return total
 
 
+@functools.lru_cache(maxsize=2)
+def _loop_of(music: Music) -> Samples:
+    """Notes that ring on past its end are heard at its start."""
+    steps = max(len(part.notes) for part in music.parts)
+    step_samples = round(music.step_s * SAMPLE_HZ)
+    loop = np.zeros(steps * step_samples, np.float32)
+    for part in music.parts:
+        tone = part.tone
+        for note in set(part.notes) - {None}:
+            ratio = 2 ** ((note or 0) / 12)
+            sound = _synthesise(
+                structs.replace(tone, hz=tone.hz * ratio, end_hz=(tone.end_hz or tone.hz) * ratio)
+            )[: len(loop)]
+            for step in range(steps):
+                if part.notes[step % len(part.notes)] == note:
+                    start = step * step_samples
+                    head, tail = sound[: len(loop) - start], sound[len(loop) - start :]
+                    loop[start : start + len(head)] += head
+                    loop[: len(tail)] += tail
+    return loop
+
+
 @dataclass(eq=False)
 class _Voice:
     tones: tuple[Tone, ...]
@@ -63,18 +88,27 @@ class SoundMixer:
     def __init__(self) -> None:
         self.effects_volume = 1.0
         self.motor_volume = 1.0
+        self.music_volume = 1.0
         self.screen_right: Vec3 = (1.0, 0.0, 0.0)
         self._header: Header | None = None
         self._listeners: list[int] = []
         self._arriving: deque[_Voice] = deque(maxlen=MAX_VOICES)
         self._voices: list[_Voice] = []
         self._motor_targets = self._motor_levels = (0.0, 0.0)
-        self._motors_expire_at = 0
-        self._rendered = 0
+        self._frames_expire_at = 0
+        self._rendered = self._music_played = 0
+        self._music_level = 0.0
+
+    def set_volumes(self, preferences: Preferences) -> None:
+        self.effects_volume, self.music_volume = (
+            preferences.effects_volume,
+            preferences.music_volume,
+        )
+        self.motor_volume = preferences.motor_sound_volume
 
     def hear(self, record: object) -> None:
         if isinstance(record, Header):
-            self._header = record
+            self._header, self._music_played = record, 0
             self._listeners = [
                 player
                 for player, seat in enumerate(record.seats)
@@ -85,7 +119,7 @@ class SoundMixer:
         elif isinstance(record, Frame):
             levels = [record.seats[player].motors for player in self._listeners] or [(0.0, 0.0)]
             self._motor_targets = max(left for left, _ in levels), max(right for _, right in levels)
-            self._motors_expire_at = self._rendered + round(MOTOR_EXPIRY_S * SAMPLE_HZ)
+            self._frames_expire_at = self._rendered + round(FRAME_EXPIRY_S * SAMPLE_HZ)
 
     def render(self, count: int) -> Samples:
         """The next `count` samples, as rows of left and right."""
@@ -101,7 +135,9 @@ class SoundMixer:
                 playing.append(voice)
         self._voices = playing
 
-        targets = self._motor_targets if self._rendered < self._motors_expire_at else (0.0, 0.0)
+        is_running = self._rendered < self._frames_expire_at
+        self._add_music(block, MUSIC_GAIN * self.music_volume * is_running)
+        targets = self._motor_targets if is_running else (0.0, 0.0)
         if any(targets) or any(self._motor_levels):
             time_s = (self._rendered % SAMPLE_HZ + np.arange(count)) / SAMPLE_HZ
             hum = np.sin(2 * np.pi * np.outer(time_s, MOTOR_HZ))
@@ -110,6 +146,15 @@ class SoundMixer:
             self._motor_levels = targets
         self._rendered += count
         return np.tanh(block, out=block)
+
+    def _add_music(self, block: Samples, level: float) -> None:
+        music = self._header.scene.music if self._header else None
+        if music is not None and (level or self._music_level):
+            places = self._music_played + np.arange(len(block))
+            levels = np.linspace(self._music_level, level, len(block))
+            block += (levels * _loop_of(music).take(places, mode="wrap"))[:, None]
+            self._music_played = (self._music_played + len(block)) % len(_loop_of(music))
+        self._music_level = level
 
     def _play(self, event: Event, header: Header) -> None:
         reaction = header.scene.reactions.get(event.name)

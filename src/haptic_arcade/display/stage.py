@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from panda3d import core as panda
@@ -11,10 +12,11 @@ from haptic_arcade.display import meshes
 from haptic_arcade.display.effects import Confetti, Flashes, Node, Trail
 from haptic_arcade.display.shaders import shader
 from haptic_arcade.display.signs import Sign
+from haptic_arcade.display.skins import skin
 from haptic_arcade.display.viewport import Viewport
 from haptic_arcade.display.wood import wood_grain
 from haptic_arcade.games.game import Event
-from haptic_arcade.games.scene import Camera, Inset, Lettering, Neon, Prop, Scene
+from haptic_arcade.games.scene import Camera, Flames, Inset, Lettering, Neon, Prop, Scene
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.records import POSE_WIDTH, Frame
 
@@ -24,6 +26,23 @@ _WIDESCREEN = 16 / 9
 _CROWDED_ZOOM = 0.62
 # Lines of light fade out by this many scene radii from the origin.
 _HAZE_RADII = 3.4
+
+
+class _Batch(NamedTuple):
+    """What props must have in common to be drawn as one."""
+
+    body: int | None
+    finish: str
+    casts_shadow: bool
+    shown_by: str
+    unseen_by: int | None
+
+    @classmethod
+    def of(cls, prop: Prop) -> "_Batch":
+        finish: str = prop.skin or ("wood" if prop.wooden else "solid")
+        if isinstance(prop.shape, Neon | Flames):
+            finish = "neon" if isinstance(prop.shape, Neon) else "flames"
+        return cls(prop.body, finish, prop.casts_shadow, prop.shown_by, prop.unseen_by)
 
 
 def _as_light(node: Node, shader_name: str) -> Node:
@@ -51,6 +70,7 @@ class Stage:
         followed = scene.followed_bodies
         self._bodies = {body: root.attach_new_node(f"body {body}") for body in followed}
         self._signs: list[Sign] = []
+        self._batches: dict[_Batch, Node] = {}
         self._build(scene.props)
         trails = _as_light(root.attach_new_node("trails"), "neon")
         self._trails = [
@@ -84,6 +104,10 @@ class Stage:
             return
         self._aimed = (camera, shift, zoom, width, height)
         self._point(self.viewport.camera, camera, width / height, zoom, shift)
+        for batch, node in self._batches.items():
+            is_own = camera.body is not None and batch.body == camera.body
+            unseen = is_own or (batch.unseen_by is not None and batch.unseen_by == camera.player)
+            (node.hide if unseen else node.show)(_SEEN_BY_EYE)
         self._show_inset(None if shift else self._inset, width / height)
 
     def _show_inset(self, inset: Inset | None, window_aspect: float) -> None:
@@ -124,9 +148,14 @@ class Stage:
                 node.set_pos_quat_scale((x, y, z), panda.LQuaternion(*turn), (scale, scale, scale))
             else:
                 node.hide()
+        for batch, node in self._batches.items():
+            if batch.shown_by:
+                (node.show if past[-1].readouts.get(batch.shown_by) else node.hide)()
+            if batch.finish == "flames":
+                node.set_shader_input("time_s", time_s % 1000)
         for trail in self._trails:
             trail.show(poses, past)
-        self._flashes.show(time_s, events)
+        self._flashes.show(time_s, events, self.viewport.camera.get_quat())
         self._confetti.show(time_s, events, self.screen_axes)
         for sign in self._signs:
             sign.show(past[-1].readouts)
@@ -145,29 +174,39 @@ class Stage:
         self._root.set_shader_inputs(
             to_shadow=self._root.get_mat(lamp) * lens.get_projection_mat() * to_texture,
             toward_lamp=toward,
+            # A lamp overhead lights all upright faces alike, so then the eye lends some light.
+            eye_light=6 * max(toward.z - 0.9, 0.0),
+            shadow_gap=max(0.004, (radius_m - 3) / 200),  # a wide scene's shadows are coarser
             shadows=self.viewport.shadows,
         )
 
     def _build(self, props: Sequence[Prop]) -> None:
         """Props that move and draw alike become one mesh, since each draw has a fixed cost."""
-        batches: dict[tuple[int | None, str, bool], list[meshes.Mesh]] = defaultdict(list)
+        batches: dict[_Batch, list[meshes.Mesh]] = defaultdict(list)
         for prop in props:
             if isinstance(prop.shape, Lettering):
                 holder = self._parent(prop.body).attach_new_node("lettering")
                 holder.hide(_SEEN_BY_LAMP)
                 self._signs.append(Sign(holder, prop, prop.shape))
                 continue
-            finish = "neon" if isinstance(prop.shape, Neon) else "wood" if prop.wooden else "solid"
-            batches[prop.body, finish, prop.casts_shadow].append(meshes.mesh_of(prop, prop.shape))
-        for (body, finish, casts_shadow), parts in batches.items():
-            holder = self._parent(body).attach_new_node("props")
-            meshes.node_of(np.concatenate(parts), fixed=True).reparent_to(holder)
-            if finish == "neon":
-                _as_light(holder, "neon")
-            elif finish == "wood":
+            batches[_Batch.of(prop)].append(meshes.mesh_of(prop, prop.shape))
+        for batch, parts in batches.items():
+            self._batches[batch] = holder = self._parent(batch.body).attach_new_node("props")
+            meshes.node_of(np.concatenate(parts), fixed=batch.finish != "flames").reparent_to(
+                holder
+            )
+            if batch.finish in ("neon", "flames"):
+                _as_light(holder, batch.finish)
+                holder.set_shader_input("time_s", 0.0)
+            elif batch.finish == "wood":
                 holder.set_shader(shader("wood"))
                 holder.set_shader_input("grain", wood_grain())
-            if not casts_shadow:
+            elif batch.finish != "solid":
+                holder.set_shader(shader("sky" if batch.finish == "sky" else "skinned"))
+                holder.set_shader_input("skin", skin(batch.finish))
+            if batch.finish == "sky":
+                holder.set_bin("fixed", 0)  # after all that covers it
+            if not batch.casts_shadow:
                 holder.hide(_SEEN_BY_LAMP)
 
     def _parent(self, body: int | None) -> Node:

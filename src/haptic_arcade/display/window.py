@@ -32,6 +32,8 @@ class Key(NamedTuple):
     name: str
     pressed: bool
     repeat: bool = False
+    typed: str = ""
+    """A key press that makes a character is followed by a nameless one that has it."""
 
 
 class Window:
@@ -93,6 +95,9 @@ class Window:
             if event.type == panda.ButtonEvent.T_up:
                 self.held.discard(name)
                 keys.append(Key(name, False))
+            elif event.type == panda.ButtonEvent.T_keystroke:
+                if (typed := chr(event.keycode)).isprintable():
+                    keys.append(Key("", True, typed=typed))
             elif event.type in (panda.ButtonEvent.T_down, panda.ButtonEvent.T_repeat):
                 keys.append(Key(name, True, repeat=name in self.held))
                 self.held.add(name)

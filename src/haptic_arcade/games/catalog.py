@@ -14,6 +14,7 @@ BUILT_IN = {
     "air-hockey": "haptic_arcade.games.air_hockey",
     "ghost-maze": "haptic_arcade.games.ghost_maze",
     "shuffleboard": "haptic_arcade.games.shuffleboard",
+    "battle-pong": "haptic_arcade.games.battle_pong",
 }
 
 _PACKAGE_FOLDER = Path(__file__).parents[1]

@@ -18,6 +18,11 @@ from haptic_arcade.tracks import STILL, Cue, Levels
 Level = Literal["easy", "medium", "hard"]
 
 
+def own_end(player: int) -> float:
+    """The sign of y in a player's half, where two face each other along y."""
+    return -1.0 if player == 0 else 1.0
+
+
 class GameSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Annotate each field with msgspec.Meta: its title, range and step make the menu."""
 

@@ -68,8 +68,17 @@ class Lettering(Struct, frozen=True, tag="lettering"):
     """It shows this readout in place of `text`."""
 
 
+class Flames(Struct, frozen=True, tag="flames"):
+    """Tongues of fire that start within a level circle, and die away as they drift."""
+
+    radius_m: _Positive
+    drift_m: Vec3
+    tongue_m: _Positive
+    count: Annotated[int, Meta(ge=1, le=100)]
+
+
 class Prop(Struct, frozen=True, omit_defaults=True):
-    shape: Box | Lathe | Neon | Lettering
+    shape: Box | Lathe | Neon | Lettering | Flames
     color: Color
     at: Vec3 = (0.0, 0.0, 0.0)
     """In the world, or relative to its body."""
@@ -86,6 +95,14 @@ class Prop(Struct, frozen=True, omit_defaults=True):
     """The width of a trail that it leaves."""
     wooden: bool = False
     """It is waxed planks that run along its y, stained by `color`."""
+    tip_deg: float = 0.0
+    """About x, before it is turned."""
+    skin: Literal["", "plates", "ball", "sky"] = ""
+    """A texture: for a level box, a ball, or the inside of a cylinder round the whole scene."""
+    shown_by: str = ""
+    """It is drawn only while this readout has text."""
+    unseen_by: int | None = None
+    """It is left out of this player's views."""
 
 
 class Camera(Struct, frozen=True):
@@ -100,7 +117,10 @@ class Camera(Struct, frozen=True):
     fills_width: bool = False
     """It draws back when a menu or the scope needs room at the sides."""
     body: _BodyIndex | None = None
-    """The index of a body that it rides on. Its place and aim are then relative to that."""
+    """The index of a body that it rides on. Its place and aim are then relative to that.
+
+    It does not see that body's own props.
+    """
 
 
 class Inset(Struct, frozen=True):
@@ -119,6 +139,15 @@ class Label(Struct, frozen=True):
     size: _Positive = 0.06
     color: Color = WHITE
     align: Literal["left", "center", "right"] = "center"
+
+
+class Meter(Struct, frozen=True):
+    """A bar as long as a player's score. A negative width runs leftward from `at`."""
+
+    player: Annotated[int, Meta(ge=0, le=1)]
+    at: tuple[_Edge, _Edge]
+    width: Annotated[float, Meta(ge=-2, le=2)]
+    full_score: Annotated[int, Meta(ge=1)]
 
 
 class Tone(Struct, frozen=True, omit_defaults=True):
@@ -146,6 +175,22 @@ FANFARE = tuple(
 )
 
 
+class Part(Struct, frozen=True):
+    """One instrument. For each step it has semitones above its tone, or None. It repeats."""
+
+    tone: Tone
+    notes: Annotated[
+        tuple[Annotated[int, Meta(ge=-36, le=36)] | None, ...], Meta(min_length=1, max_length=512)
+    ]
+
+
+class Music(Struct, frozen=True):
+    """A loop as long as its longest part."""
+
+    step_s: Annotated[float, Meta(ge=0.02, le=0.25)]
+    parts: Annotated[tuple[Part, ...], Meta(min_length=1, max_length=8)]
+
+
 class Reaction(Struct, frozen=True):
     """What an event looks and sounds like. Both scale with its strength."""
 
@@ -154,6 +199,10 @@ class Reaction(Struct, frozen=True):
     """The radius of a flash, in the colour of the event's player."""
     confetti_m: float = 0.0
     """How far confetti flies."""
+    upright: bool = False
+    """The flash faces the camera. Otherwise it lies level."""
+    stings: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    """How red the edges of its own player's screen turn."""
 
 
 class Scene(Struct, frozen=True):
@@ -167,6 +216,8 @@ class Scene(Struct, frozen=True):
     radius_m: _Positive = 1.2
     """Holds all that casts a shadow, about the origin. It is also the width of the stereo field."""
     inset: Inset | None = None
+    meters: Annotated[tuple[Meter, ...], Meta(max_length=8)] = ()
+    music: Music | None = None
 
     @property
     def followed_bodies(self) -> list[int]:

@@ -15,7 +15,7 @@ from haptic_arcade.games.options import Value
 from haptic_arcade.physics import Body
 
 
-class State(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+class State(Struct, array_like=True, forbid_unknown_fields=True):
     """Rules' state on its way to the other machine. Give every number a range."""
 
 

@@ -24,6 +24,11 @@ def within(value: float, limit: float) -> float:
     return -limit if value < -limit else limit if value > limit else value
 
 
+def folded(value: float, limit: float) -> float:
+    """Where something that set off for `value` ends up, between mirrors at -limit and limit."""
+    return limit - abs((value + limit) % (4 * limit) - 2 * limit)
+
+
 def triple(name: str, value: Sequence[float]) -> Vec3:
     """Take two or three finite numbers. A missing z is 0."""
     count = len(value)

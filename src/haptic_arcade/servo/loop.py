@@ -13,12 +13,14 @@ from haptic_arcade.servo.link import Link, LinkClosedError
 from haptic_arcade.servo.match import Match, explain_stop
 from haptic_arcade.servo.messages import Command
 from haptic_arcade.servo.pacer import Pacer
+from haptic_arcade.servo.peer.packets import Packet
 from haptic_arcade.servo.thinking import ThinksElsewhere
 from haptic_arcade.tracks import MotorRange
 
 # About five seconds of frames. Past it the match waits, so that nothing goes unrecorded.
 MAX_BACKLOG_BYTES = 1 << 19
 TRIAL_LEVEL = 0.6
+FORCES_BUTTON = "rightstick"
 
 
 class Servo:
@@ -31,6 +33,10 @@ class Servo:
         self._held = messages.Held(False)
         self._strengths = messages.Strengths(1.0, {})
         self._start: messages.Start | None = None
+        self._early: list[Packet] = []
+        """From another machine, for the match that is about to start."""
+        # It outlasts the match, since whoever stopped them may have put their device down.
+        self._forces_on = True
 
     def run(self) -> None:
         """Serve until the main process goes. However this ends, every output is off."""
@@ -55,12 +61,12 @@ class Servo:
 
     def _serve_once(self) -> None:
         match = self._match
-        if match is not None and (match.over or self._stop_asked):
+        if match is not None and (match.is_settled or self._stop_asked):
             self._end_match(None)
         elif match is None and self._start is not None:
             request, self._start = self._start, None
             self._begin_match(request)
-        elif match is not None and not self._held.held:
+        elif match is not None and not (self._held.held or match.over):
             self._play(match)
         else:
             time.sleep(1 / PAD_RATE_HZ)
@@ -87,10 +93,16 @@ class Servo:
         self._held = messages.Held(False)
         self._link.queue(messages.Begun(request))
         self._link.flush()
-        self._match = Match(request, self._link.queue, pads, self._thinker)
+        self._match = Match(request, self._link.queue, pads, self._thinker, self._tell_peer)
         self._pacer = Pacer(self._match.rate_hz)
         self._apply_strengths()
+        for packet in self._early:
+            self._match.hear(packet)
+        self._review_hold()
         self._link.flush()
+
+    def _tell_peer(self, packet: Packet) -> None:
+        self._link.queue(messages.Told(packet))
 
     def _end_match(self, failure: messages.Failed | None) -> None:
         self.stop_outputs()
@@ -114,7 +126,8 @@ class Servo:
         self._thinker.poll()
         for command in link.receive():
             self._obey(command)
-        if self._held.held or link.backlog_bytes > MAX_BACKLOG_BYTES:
+        peer = self._match and self._match.peer
+        if self._held.held or link.backlog_bytes > MAX_BACKLOG_BYTES or (peer and peer.holds_us):
             self._review_hold()
         link.flush()
 
@@ -134,8 +147,13 @@ class Servo:
         for player, seat in enumerate(self._match.seats):
             if seat.pad is not None and not seat.pad.connected:
                 reason = f"Player {player + 1}'s gamepad is unplugged. Plug it in to go on."
+        if (peer := self._match.peer) is not None:
+            peer.hold(self._paused or bool(reason))
+            reason = peer.holds_us if peer.fault else reason or peer.holds_us
         held = messages.Held(self._paused or bool(reason), reason)
         if held != self._held:
+            if peer is not None and peer.fault:
+                self._link.queue(messages.Refused(peer.fault))
             self._held = held
             self._match.hold(held.held)
             self._link.queue(held)
@@ -146,9 +164,19 @@ class Servo:
             thresholds = self._strengths.pad_thresholds.get(pad.name, PAD_THRESHOLDS)
             pad.motor_ranges = tuple(map(MotorRange, thresholds))
         for seat in self._match.seats if self._match else ():
-            seat.set_strength(self._strengths.overall)
+            seat.set_strength(self._strengths.overall * self._forces_on)
+
+    def _switch_forces(self) -> None:
+        self._forces_on = not self._forces_on
+        self._apply_strengths()
+        self.stop_outputs()
+        if self._match is not None and not self._forces_on:
+            self._match.game.on_forces_stopped()
+        self._link.queue(messages.Forces(self._forces_on))
 
     def _press(self, press: Press) -> None:
+        if press.pressed and press.button == FORCES_BUTTON:
+            self._switch_forces()
         if press.pressed and self._link.backlog_bytes < MAX_BACKLOG_BYTES:
             self._link.queue(messages.PadPressed(press.button))
         if (match := self._match) is not None:
@@ -158,8 +186,10 @@ class Servo:
                         self._act(match, messages.Act(player, action.name, press.pressed))
 
     def _act(self, match: Match, act: messages.Act) -> None:
-        if self._held.held and act.pressed:
+        if (self._held.held and act.pressed) or act.player >= len(match.seats):
             return
+        if match.seats[act.player].info.source == "peer":
+            return  # it was meant for the match before, in which the seats were otherwise
         before = structs.asdict(match.game.settings)
         match.act(act.player, act.action, act.pressed)
         after = structs.asdict(match.game.settings)
@@ -169,7 +199,11 @@ class Servo:
     def _obey(self, command: Command) -> None:
         match command:
             case messages.Start():
-                self._start, self._stop_asked = command, True
+                self._start, self._stop_asked, self._early = command, True, []
+            case messages.Heard(packet) if self._start is not None:
+                self._early.append(packet)
+            case messages.SwitchForces():
+                self._switch_forces()
             case messages.Stop():
                 self._start, self._stop_asked = None, True
             case messages.Pause(paused):
@@ -206,5 +240,12 @@ class Servo:
                     pointer.point(at, match.steps / STEP_HZ - age_s, age_s)
             case messages.Steer(player, right, up, boost) if player < len(seats):
                 seats[player].keys = (right, up, boost)
+            case messages.Walk(player, right, up) if player < len(seats):
+                seats[player].walk(right, up)
+            case messages.Turn(player, turn) if player < len(seats):
+                if (pointer := seats[player].pointer) is not None:
+                    pointer.turn(turn)
+            case messages.Heard(packet):
+                match.hear(packet)
             case messages.Act():
                 self._act(match, command)

@@ -14,9 +14,13 @@ from msgspec import structs
 
 from haptic_arcade.errors import ArcadeError, FaultError
 from haptic_arcade.games.catalog import describe_failure, find_game
+from haptic_arcade.games.game import Event
 from haptic_arcade.games.options import settings_from
+from haptic_arcade.games.sharing import SharedGame
 from haptic_arcade.physics import STEP_HZ, STEP_S
 from haptic_arcade.servo.messages import Start
+from haptic_arcade.servo.peer.packets import SYNC_HZ, Packet
+from haptic_arcade.servo.peer.peer import Peer
 from haptic_arcade.servo.records import FRAME_HZ, Frame, Header, Input, Record, Result, Timing
 from haptic_arcade.servo.seat import Seat, abilities_of
 from haptic_arcade.servo.seat_spec import settle_seats
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
     from haptic_arcade.devices.pads import Pad
 
 _NEVER = sys.maxsize
+_SYNC_STEPS = STEP_HZ // SYNC_HZ
 
 
 class Match:
@@ -37,6 +42,7 @@ class Match:
         output: Callable[[Record], None] | None = None,
         pads: Mapping[int, Pad] | None = None,
         thinker: Thinker | None = None,
+        tell_peer: Callable[[Packet], None] | None = None,
     ) -> None:
         game_type = find_game(request.game)
         if STEP_HZ % game_type.tick_hz:
@@ -86,18 +92,25 @@ class Match:
                 self._handles.append((seat.handle.read, seat.mapping.sense))
             if seat.handle and seat.handle.abilities.driven_axes:
                 self._pushers.append((seat.mapping.drive, seat.handle.push))
-            elif output:
+            elif output and seat.info.source != "peer":
                 self._nominal_drives.append(seat.mapping.drive)
         self._tick_steps = STEP_HZ // game.tick_hz
-        self._last_step = (
+        self._last_step = self._limit_step = (
             _NEVER if request.seconds is None else math.ceil(request.seconds * STEP_HZ - 1e-6)
         )
         # Rules that run as often as frames go 1 ms ahead of them, so that no tick has to do both.
         self._next_tick = self._tick_steps - (STEP_HZ // 1000) * (game.tick_hz == FRAME_HZ)
-        self._next_frame = _NEVER
+        self._next_frame = self._next_sync = _NEVER
+        self.peer: Peer | None = None
+        if "peer" in (sources := [spec.source for spec in specs]):
+            assert isinstance(game, SharedGame)
+            assert tell_peer is not None
+            self.peer = Peer(game, 1 - sources.index("peer"), request.shared_match, tell_peer)
+            self._next_sync = _SYNC_STEPS // 2 - STEP_HZ // 1000  # clear of rules and frames
         if output is not None:
             scene = game.scene()
             self._followed = [game.world.bodies[index] for index in scene.followed_bodies]
+            self._slots = {body.index: slot for slot, body in enumerate(self._followed)}
             output(
                 Header(
                     game.name,
@@ -113,7 +126,7 @@ class Match:
                 )
             )
             self._send_frame(output)
-        self._next_stop = min(self._next_tick, self._next_frame, self._last_step)
+        self._next_stop = min(self._next_tick, self._next_frame, self._next_sync, self._last_step)
 
     def tick(self, steps: int) -> None:
         """Read the devices, take the steps that are due, and write the forces."""
@@ -147,11 +160,25 @@ class Match:
         return self.result()
 
     def act(self, player: int, action: str, pressed: bool) -> None:
-        if any(action == offered.name for offered in self.game.offered_actions):
+        if not self.over and any(action == each.name for each in self.game.offered_actions):
             if self._output is not None:
                 self._output(Input(self.steps * STEP_S, player, action, pressed))
-            self.game.on_action(player, action, pressed)
+            if not (pressed and self.peer is not None and self.peer.forward(player, action)):
+                self.game.on_action(player, action, pressed)
             self._publish()
+
+    def hear(self, packet: Packet) -> None:
+        """Take a packet from the other machine. Its last one ends the match here too."""
+        if (peer := self.peer) is not None:
+            peer.hear(packet)
+            if peer.ended_s is not None:
+                self._publish()
+                self._end()
+
+    @property
+    def is_settled(self) -> bool:
+        """It is over, and any other machine has had its last word."""
+        return self.over and (self.peer is None or self.peer.ended_s is not None)
 
     def hold(self, held: bool) -> None:
         """While it is held, nothing reaches a motor."""
@@ -166,16 +193,21 @@ class Match:
 
     def result(self, timing: Timing | None = None) -> Result:
         game = self.game
-        digest = hashlib.sha256(repr((self.steps, game.scores)).encode())
-        for body in game.world.bodies:
-            digest.update(struct.pack("<14d", *body.pose, *body.velocity, *body.spin_rad_s))
+        seconds, counts = self.steps / STEP_HZ, dict(sorted(self._counts.items()))
+        if self.peer is None:
+            digest = hashlib.sha256(repr((self.steps, game.scores)).encode())
+            for body in game.world.bodies:
+                digest.update(struct.pack("<14d", *body.pose, *body.velocity, *body.spin_rad_s))
+        else:  # two machines agree on what happened, but not to the step on where things are
+            digest = hashlib.sha256(repr((game.scores, counts)).encode())
+            seconds = self.peer.host_seconds or seconds
         return Result(
             game=game.name,
-            seconds=self.steps / STEP_HZ,
+            seconds=seconds,
             finished=game.finished,
             winner=None if game.winner is None else game.winner + 1,
             scores=list(game.scores),
-            events=dict(sorted(self._counts.items())),
+            events=counts,
             state_hash=digest.hexdigest()[:16],
             seed=self._seed,
             servo=timing,
@@ -192,12 +224,24 @@ class Match:
                 for action, pressed in seat.bot.tick() if seat.bot else ():
                     self.act(player, action, pressed)
             self._publish()
-        self.over = self.steps >= self._last_step
-        if self._output is not None and (self.steps == self._next_frame or self.over):
+        if self.steps == self._next_sync and self.peer is not None:
+            self._next_sync += _SYNC_STEPS
+            self.peer.listen()
+            self._publish()
+            self.peer.answer()
+        if self.steps >= self._last_step:
+            self._end()
+        elif self._output is not None and self.steps == self._next_frame:
             self._send_frame(self._output)
-        if self.over:
-            self.stop_outputs()
-        self._next_stop = min(self._next_tick, self._next_frame, self._last_step)
+        self._next_stop = min(self._next_tick, self._next_frame, self._next_sync, self._last_step)
+
+    def _end(self) -> None:
+        self.over = True
+        if self._output is not None:
+            self._send_frame(self._output)
+        self.stop_outputs()
+        if self.peer is not None:
+            self.peer.close()
 
     def _publish(self) -> None:
         """Pass on what the rules have just done: questions, events and the end if they set one."""
@@ -205,22 +249,30 @@ class Match:
         while game.thoughts:
             self._thinker.ask(game.thoughts.pop(0))
         if game.finished:
-            self._last_step = min(self._last_step, max(round(game.end_s * STEP_HZ), self.steps))
+            self._last_step = min(self._limit_step, max(round(game.end_s * STEP_HZ), self.steps))
             self._next_stop = min(self._next_stop, self._last_step)
-        if not game.events:
+        else:
+            self._last_step = self._limit_step  # a reset takes the end back
+        if game.events:
+            for event in game.events:
+                self._announce(event)
+                if self.peer is not None:
+                    self.peer.tell(event)
+            game.events.clear()
+        while self.peer is not None and self.peer.events:
+            self._announce(self.peer.events.pop(0))
+
+    def _announce(self, event: Event) -> None:
+        self._counts[event.name] += 1
+        if self._output is None:
             return
-        for event in game.events:
-            self._counts[event.name] += 1
-            if self._output is None:
-                continue
-            self._output(event)
-            own, others = game.touches.get(event.name, (None, None))
-            for player, seat in enumerate(self.seats):
-                cue = own if event.player in (player, None) else others
-                if cue is not None and not self._held:
-                    seat.mixer.play(cue, event.time_s, event.strength)
-                    seat.vibrate(event.time_s)
-        game.events.clear()
+        self._output(event)
+        own, others = self.game.touches.get(event.name, (None, None))
+        for player, seat in enumerate(self.seats):
+            cue = own if event.player in (player, None) else others
+            if cue is not None and not (self._held or self.over):
+                seat.mixer.play(cue, event.time_s, event.strength)
+                seat.vibrate(event.time_s)
 
     def _send_frame(self, output: Callable[[Record], None]) -> None:
         self._next_frame = self.steps + STEP_HZ // FRAME_HZ
@@ -228,6 +280,8 @@ class Match:
         poses: list[float] = []
         for body in self._followed:
             poses += body.pose
+        if self.peer is not None:
+            self.peer.mirror.smooth(poses, self._slots)
         seats = [seat.frame(time_s) for seat in self.seats]
         output(Frame(time_s, poses, list(game.scores), dict(game.readouts), seats))
 

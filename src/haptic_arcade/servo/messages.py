@@ -1,11 +1,17 @@
 """What the main process and the servo process say to each other, besides records."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from haptic_arcade.games.options import Value
 from haptic_arcade.physics import Vec3
+from haptic_arcade.servo.peer.packets import Packet
 from haptic_arcade.servo.records import Record
 from haptic_arcade.servo.seat_spec import SeatSpec
+
+WAITING = "Waiting for the other player."
+"""The reason for the brief hold at either end of a match between two machines."""
 
 
 class Message(Struct, frozen=True, tag=True):
@@ -19,8 +25,10 @@ class Start(Message, frozen=True):
     seconds: float | None = None
     settings: dict[str, Value] = {}
     windowed: bool = False
-    recorded: bool = True
-    """False for a match that is only a backdrop."""
+    purpose: Literal["match", "backdrop", "warm-up"] = "match"
+    """Only a match is recorded, and has a result to show."""
+    shared_match: int = 0
+    """Where a seat is on another machine: which match between the two this is."""
 
 
 class Stop(Message, frozen=True):
@@ -52,6 +60,29 @@ class Steer(Message, frozen=True):
     right: float
     up: float
     boost: bool
+
+
+class Walk(Message, frozen=True):
+    player: int
+    right: float
+    up: float
+
+
+class Turn(Message, frozen=True):
+    """The pointer has turned a hand to this, as an axis in the world whose length is the angle."""
+
+    player: int
+    turn: Vec3
+
+
+class SwitchForces(Message, frozen=True):
+    """Stop every force and motor, or start them again."""
+
+
+class Heard(Message, frozen=True):
+    """From the other machine."""
+
+    packet: Packet
 
 
 class Act(Message, frozen=True):
@@ -129,5 +160,37 @@ class Failed(Message, frozen=True):
     """The servo process has gone too."""
 
 
-Command = Start | Stop | Pause | Stalled | Point | Steer | Act | Look | Strengths | TryPad
-Report = Record | Begun | Compiling | Found | PadPressed | Held | Retuned | Failed
+class Forces(Message, frozen=True):
+    on: bool
+
+
+class Told(Message, frozen=True):
+    """For the other machine."""
+
+    packet: Packet
+
+
+class Refused(Message, frozen=True):
+    """The other machine sent play that cannot be so. The match is held."""
+
+    cause: str
+
+
+class Notice(Message, frozen=True):
+    """How a meeting over the network stands. It holds until the next."""
+
+    text: str
+
+
+class Unjoined(Message, frozen=True):
+    """The host was never reached, or said no."""
+
+    reason: str
+
+
+_Controls = Point | Steer | Walk | Turn | Act | Look | SwitchForces
+Command = Start | Stop | Pause | Stalled | Strengths | TryPad | Heard | _Controls
+_Network = Told | Refused | Notice | Unjoined
+Report = (
+    Record | Begun | Compiling | Found | PadPressed | Held | Retuned | Forces | Failed | _Network
+)

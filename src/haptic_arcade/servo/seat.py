@@ -22,7 +22,7 @@ from haptic_arcade.servo.sticks import (
     ThrowingStickLead,
     TiltingStickLead,
 )
-from haptic_arcade.tracks import Levels, Mixer, MotorFit, MotorRange
+from haptic_arcade.tracks import STILL, Levels, Mixer, MotorFit, MotorRange
 
 if TYPE_CHECKING:
     from haptic_arcade.devices.pads import Pad
@@ -87,6 +87,7 @@ class Seat:
             if device is not None
         ]
         name = pad.name if pad else spec.source.capitalize()
+        name = "Over the network" if spec.source == "peer" else name
         name = f"{spec.level.capitalize()} bot" if self.bot else name
         self.info = SeatInfo(
             seat=str(spec),
@@ -143,6 +144,8 @@ class Seat:
         return SeatFrame(self.vibrate(time_s), self.mapping.take_samples())
 
     def vibrate(self, time_s: float) -> Levels:
+        if self.info.source == "peer":
+            return STILL
         cue_left, cue_right = self.mixer.levels_at(time_s)
         force_left, force_right = self.mapping.take_unshown_levels()
         hum_left, hum_right = self._game.hums[self._player]

@@ -23,10 +23,13 @@ class SeatSpec(Struct, frozen=True):
     pad_number: int | None = None
     virtual: str | None = None
     """The kind of simulated handle that the source leads, if any."""
+    peer_axes: int = 2
 
     @property
     def axes(self) -> int:
         """Along how many its player can move a hand. Only a bot leads a device along three."""
+        if self.source == "peer":
+            return self.peer_axes
         if self.virtual is None:
             return 3 if self.source == "bot" else 2
         sensed = VIRTUAL_KINDS[self.virtual].abilities.sensed_axes

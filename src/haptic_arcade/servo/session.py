@@ -15,7 +15,7 @@ from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.link import Link, LinkClosedError
-from haptic_arcade.servo.messages import Command, Report
+from haptic_arcade.servo.messages import Command, Report, Start
 from haptic_arcade.servo.records import Frame, Header, Input, Result
 from haptic_arcade.servo.spawn import Child
 
@@ -34,8 +34,9 @@ class Session:
     def __init__(self, child: Child) -> None:
         self.listeners: list[Callable[[Report], None]] = []
         self.last_result: Result | None = None
-        """Of the last match that was more than a backdrop."""
-        self._recorded = True
+        """Of the last match that was more than a backdrop or a warm-up."""
+        self._asked: Start | None = None
+        self._begun: Start | None = None
         self._process, self._lifeline = child.process, child.lifeline
         self._link: Link[Report] = Link(child.connection, Report)
         self._reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
@@ -63,8 +64,16 @@ class Session:
     def send(self, command: Command) -> None:
         """Never blocks. If the servo has gone, the reader is about to say so."""
         with self._sending, contextlib.suppress(LinkClosedError):
+            if isinstance(command, Start):
+                self._asked = command
             self._link.queue(command)
             self._link.flush()
+
+    def post(self, report: Report) -> None:
+        """Add a report of the main process's own."""
+        for listener in self.listeners:
+            listener(report)
+        self._reports.put(report)
 
     def waiting_reports(self) -> Iterator[Report]:
         while not self._reports.empty():
@@ -104,8 +113,8 @@ class Session:
             self._in_match, self._patience_s = True, STUCK_AFTER_S
             self._match_ended.clear()
         elif isinstance(report, messages.Begun):
-            self._recorded, self._patience_s = report.request.recorded, BUILD_WITHIN_S
-        elif isinstance(report, Result) and self._recorded:
+            self._begun, self._patience_s = report.request, BUILD_WITHIN_S
+        elif isinstance(report, Result) and self._begun and self._begun.purpose == "match":
             self.last_result = report
         elif isinstance(report, messages.Held):
             self._patience_s = math.inf if report.held else STUCK_AFTER_S
@@ -120,6 +129,8 @@ class Session:
         if isinstance(report, Result | messages.Failed):
             self._in_match, self._patience_s = False, math.inf
             self._match_ended.set()
+        if self._is_for_listeners_only(report):
+            return
         # A window that has fallen behind may miss frames and events, but no change of state.
         passing = isinstance(report, Frame | Event | Input | messages.PadPressed)
         if not passing or self._reports.qsize() < MAX_WAITING_REPORTS:
@@ -127,6 +138,12 @@ class Session:
         elif not self._stalled:
             self.send(messages.Stalled(True))
             self._stalled = True
+
+    def _is_for_listeners_only(self, report: Report) -> bool:
+        if isinstance(report, Result) and self._begun is not None:
+            # Another match has taken its place, or is about to.
+            return self._begun != self._asked or self._begun.purpose == "warm-up"
+        return isinstance(report, messages.Told)
 
     def _end_process(self) -> None:
         process = self._process

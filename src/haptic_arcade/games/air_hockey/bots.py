@@ -15,10 +15,9 @@ from haptic_arcade.games.air_hockey.rink import (
     MALLET_RADIUS_M,
     PUCK_RADIUS_M,
     Rink,
-    own_end,
 )
-from haptic_arcade.games.game import Level, Move
-from haptic_arcade.physics.checks import within
+from haptic_arcade.games.game import Level, Move, own_end
+from haptic_arcade.physics.checks import folded, within
 
 _PUCK_SPAN_M = HALF_WIDTH_M - PUCK_RADIUS_M
 _MALLET_SPAN_M = HALF_WIDTH_M - MALLET_RADIUS_M
@@ -52,7 +51,7 @@ TABLE_SKILLS: dict[Level, Skill] = {
 
 def _folded(x: float) -> float:
     """Where a puck heading for `x` ends up after bouncing off the sides."""
-    return _PUCK_SPAN_M - abs((x + _PUCK_SPAN_M) % (4 * _PUCK_SPAN_M) - 2 * _PUCK_SPAN_M)
+    return folded(x, _PUCK_SPAN_M)
 
 
 class _Watcher:

@@ -11,8 +11,8 @@ from haptic_arcade.games.air_hockey.rink import (
     MALLET_RADIUS_M,
     PUCK_RADIUS_M,
     Rink,
-    own_end,
 )
+from haptic_arcade.games.game import own_end
 from haptic_arcade.games.scene import (
     FANFARE,
     Box,

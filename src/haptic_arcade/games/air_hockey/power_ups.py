@@ -3,11 +3,14 @@
 import math
 import random
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
 
 from haptic_arcade.games.air_hockey import rink as table
 from haptic_arcade.games.air_hockey.rink import Rink
 from haptic_arcade.games.scene import Color
+from haptic_arcade.games.sharing import State
 from haptic_arcade.physics import Body, Feel, Hand, World
 
 TOKEN_RADIUS_M = 0.08
@@ -32,6 +35,17 @@ HANDICAPS = (
     Handicap("HEAVY", (1.0, 0.55, 0.1), replace(table.TABLE_FEEL, mass_kg=1.5), top_m_s=2.5),
     Handicap("NARROW", (1.0, 0.95, 0.95), replace(table.TABLE_FEEL, recoil=0.5), scale=0.6),
 )
+_ALL = (NORMAL, *HANDICAPS)
+_Kind = Annotated[int, Meta(ge=0, lt=len(_ALL))]
+_Tenths = Annotated[int, Meta(ge=0, le=1000)]
+
+
+class PowerUpState(State):
+    """Times are what is left, in tenths of a second."""
+
+    handicaps: tuple[_Kind, _Kind]
+    lasts: tuple[_Tenths, _Tenths]
+    change_in: _Tenths
 
 
 class PowerUps:
@@ -75,6 +89,25 @@ class PowerUps:
         self._hands[player].feel = handicap.feel
         mallet = self._rink.mallets[player]
         mallet.max_speed_m_s, mallet.scale = handicap.top_m_s, handicap.scale
+
+    def state(self) -> PowerUpState:
+        now_s = self._world.time_s
+        first, second, change = (
+            round(10 * min(max(at_s - now_s, 0), 100)) for at_s in (*self.ends_s, self._change_s)
+        )
+        kinds = _ALL.index(self.handicaps[0]), _ALL.index(self.handicaps[1])
+        return PowerUpState(kinds, (first, second), change)
+
+    def restore(self, state: PowerUpState) -> None:
+        """The tokens themselves are already in place."""
+        now_s = self._world.time_s
+        for player, kind in enumerate(state.handicaps):
+            if _ALL[kind] is not self.handicaps[player]:
+                self.impose(player, _ALL[kind])
+            if kind:
+                self.ends_s[player] = now_s + state.lasts[player] / 10
+        self._change_s = now_s + state.change_in / 10
+        self._shown = next((token for token in self.tokens if token.enabled), None)
 
     def _hide(self, token: Body) -> None:
         token.enabled = False

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.game import Reach, own_end
 from haptic_arcade.physics import Body, Feel, Material, World
 
 HALF_WIDTH_M = 0.52
@@ -35,11 +35,6 @@ _STRIKE_LAYER = 2
 _BOUNDARY_LAYERS = (4, 8)
 
 
-def own_end(player: int) -> float:
-    """The sign of y in a player's half."""
-    return -1.0 if player == 0 else 1.0
-
-
 class Rink:
     def __init__(self, world: World, *, classic: bool, flat_width_m: float) -> None:
         self.classic = classic
@@ -62,6 +57,9 @@ class Rink:
         self._add_rails()
         self.reaches = [self._reach(player) for player in range(2)]
         self.mallets = [self._add_mallet(player) for player in range(2)]
+
+    def let_mallets_strike(self, strike: bool) -> None:
+        self.puck.layers = PUCK_LAYER | _STRIKE_LAYER * strike
 
     def _add_rails(self) -> None:
         world, rail = self._world, ELASTIC_RAIL if self.classic else TABLE_RAIL

@@ -2,18 +2,20 @@
 
 import math
 import random
+from typing import Annotated
 
-from msgspec import structs
+from msgspec import Meta, structs
 
 from haptic_arcade.games.air_hockey.bots import ClassicBot, TableBot
 from haptic_arcade.games.air_hockey.cues import TOUCHES
 from haptic_arcade.games.air_hockey.look import hockey_scene
-from haptic_arcade.games.air_hockey.power_ups import NORMAL, PowerUps
-from haptic_arcade.games.air_hockey.rink import HALF_LENGTH_M, PUCK_RADIUS_M, Rink, own_end
-from haptic_arcade.games.air_hockey.settings import HockeySettings
-from haptic_arcade.games.game import Action, Bot, Game, Level
+from haptic_arcade.games.air_hockey.power_ups import NORMAL, PowerUps, PowerUpState
+from haptic_arcade.games.air_hockey.rink import HALF_LENGTH_M, PUCK_RADIUS_M, Rink
+from haptic_arcade.games.air_hockey.settings import HockeySettings, PuckSpeed
+from haptic_arcade.games.game import Action, Bot, Level, own_end
 from haptic_arcade.games.options import options_of
 from haptic_arcade.games.scene import Scene
+from haptic_arcade.games.sharing import SharedGame, Sharing, State
 from haptic_arcade.physics import Contact
 
 SERVE_PAUSE_S = 1.4
@@ -23,6 +25,8 @@ SHOT_CLOCK_WARNING_S = 3.0
 STEEPEST_RAD = math.radians(58)
 # How much a hit on the very end of a flat mallet bends the return, which lets a player aim.
 END_BEND_RAD = math.radians(30)
+# A swipe may shove a Classic puck aside, but not smash it.
+SWIPE_SHARE = 1.2
 # In Table mode a one-axis player cannot fetch the puck or swing at it. So it never dies in their
 # half, and their mallet is a bumper.
 DRIFT_M_S = 0.6
@@ -32,9 +36,21 @@ HARDEST_HIT_M_S = 5.0
 SOFTEST_HIT_M_S = 0.08
 # A pinched puck rattles; this many seconds of it count as one knock.
 KNOCK_S = 0.04
+# The puck is handed to the other machine this long before its edge could meet a mallet there.
+HAND_OVER_S = 0.008
 
 
-class AirHockey(Game[HockeySettings]):
+class PlayState(State):
+    puck_speed: PuckSpeed
+    serve_in_s: Annotated[float, Meta(ge=0, le=SERVE_PAUSE_S)] | None
+    server: Annotated[int, Meta(ge=0, le=1)]
+    last_hitter: Annotated[int, Meta(ge=0, le=1)] | None
+    half: Annotated[int, Meta(ge=0, le=1)]
+    in_half_s: Annotated[float, Meta(ge=0, le=SHOT_CLOCK_S)]
+    power_ups: PowerUpState | None
+
+
+class AirHockey(SharedGame[HockeySettings]):
     name = "air-hockey"
     title = "Air Hockey"
     blurb = "Smash the puck, and feel every hit and rail."
@@ -49,6 +65,7 @@ class AirHockey(Game[HockeySettings]):
         Action("faster", "Faster puck (Classic)", "arrow_up", "rightshoulder"),
         Action("slower", "Slower puck (Classic)", "arrow_down", "leftshoulder"),
     )
+    linger_s = SERVE_PAUSE_S
 
     def build(self) -> None:
         settings = self.settings
@@ -92,6 +109,8 @@ class AirHockey(Game[HockeySettings]):
 
     def on_tick(self) -> None:
         now_s = self.world.time_s
+        if not self.decides or self.finished:
+            return
         if self._serve_s is not None:
             if now_s >= self._serve_s:
                 self._serve()
@@ -111,6 +130,8 @@ class AirHockey(Game[HockeySettings]):
         self._run_shot_clock(now_s, half)
 
     def on_contact(self, contact: Contact) -> None:
+        if not self.decides:
+            return
         other = contact.other(self.puck)
         if other in self.rink.mallets:
             self._meet_mallet(self.rink.mallets.index(other), contact)
@@ -130,6 +151,53 @@ class AirHockey(Game[HockeySettings]):
             speed = option.stepped(self.settings.puck_speed, 1 if name == "faster" else -1)
             self.settings = structs.replace(self.settings, puck_speed=speed)
             self._show_score()
+
+    def sharing(self) -> Sharing:
+        return Sharing(
+            extent_m=2 * HALF_LENGTH_M,
+            play_type=PlayState,
+            ball=self.puck,
+            lead_s=0.08,
+            upsets=frozenset({"hit", "serve", "goal", "foul"}),
+            pieces=list(self.power_ups.tokens) if self.power_ups else (),
+            play_actions=frozenset(action.name for action in self.actions),
+            mirrors_readouts=True,
+            own=([self.rink.mallets[0]], [self.rink.mallets[1]]),
+        )
+
+    def keeper(self) -> int:
+        y, vy = self.puck.position[1], self.puck.velocity[1]
+        if not self.puck.enabled:
+            return self.here or 0
+        return int(y + (vy and math.copysign(PUCK_RADIUS_M, vy)) + vy * HAND_OVER_S > 0)
+
+    def play_state(self) -> PlayState:
+        now_s, serve_s = self.world.time_s, self._serve_s
+        return PlayState(
+            self.settings.puck_speed,
+            serve_s and min(max(serve_s - now_s, 0.0), SERVE_PAUSE_S),
+            self._server,
+            self._last_hitter,
+            self._half,
+            min(now_s - self._half_since_s, SHOT_CLOCK_S),
+            self.power_ups.state() if self.power_ups else None,
+        )
+
+    def restore_play(self, state: PlayState) -> None:
+        now_s = self.world.time_s
+        if state.puck_speed != self.settings.puck_speed:
+            self.settings = structs.replace(self.settings, puck_speed=state.puck_speed)
+        if self.rink.classic:
+            self.puck.max_speed_m_s = SWIPE_SHARE * state.puck_speed
+        self._serve_s = None if state.serve_in_s is None else now_s + state.serve_in_s
+        self._server, self._last_hitter = state.server, state.last_hitter
+        self._half, self._half_since_s = state.half, now_s - state.in_half_s
+        if self.power_ups is not None and state.power_ups is not None:
+            self.power_ups.restore(state.power_ups)
+
+    def on_authority(self) -> None:
+        self._on_mallet = False
+        self.rink.let_mallets_strike(self.decides)
 
     def _meet_mallet(self, player: int, contact: Contact) -> None:
         self._on_mallet = contact.began
@@ -161,7 +229,7 @@ class AirHockey(Game[HockeySettings]):
     def _send_classic_puck(self, angle_rad: float, toward: float) -> None:
         self._incoming_rad = angle_rad = max(-STEEPEST_RAD, min(angle_rad, STEEPEST_RAD))
         speed = self.settings.puck_speed
-        self.puck.max_speed_m_s = 1.2 * speed  # a swipe may shove it aside, but not smash it
+        self.puck.max_speed_m_s = SWIPE_SHARE * speed
         self.puck.velocity = (speed * math.sin(angle_rad), toward * speed * math.cos(angle_rad))
 
     def _run_shot_clock(self, now_s: float, half: int) -> None:
@@ -187,10 +255,9 @@ class AirHockey(Game[HockeySettings]):
         self.emit("goal", scorer, goal)
         self._stop_play("GOAL!", server=1 - scorer)
         if self.scores[scorer] == self.settings.first_to:
-            self._serve_s = math.inf
             self.readouts["banner"] = f"PLAYER {scorer + 1} WINS"
             self.emit("win", scorer)
-            self.finish(scorer, linger_s=SERVE_PAUSE_S)
+            self.finish(scorer, self.linger_s)
 
     def _stop_play(self, banner: str, server: int) -> None:
         self.puck.enabled = False

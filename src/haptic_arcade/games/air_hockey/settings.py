@@ -7,13 +7,15 @@ from msgspec import Meta
 from haptic_arcade.games.game import GameSettings
 from haptic_arcade.games.options import quantity
 
+PuckSpeed = Annotated[
+    float, quantity("Puck speed (Classic)", 0.6, 5.0, step=0.2, shown_as="{:.1f} m/s")
+]
+
 
 class HockeySettings(GameSettings, frozen=True, kw_only=True):
     mode: Literal["auto", "classic", "table"] = "auto"
     first_to: Annotated[int, Meta(ge=0, le=99, extra={"shown_as": {"0": "Endless"}})] = 7
-    puck_speed: Annotated[
-        float, quantity("Puck speed (Classic)", 0.6, 5.0, step=0.2, shown_as="{:.1f} m/s")
-    ] = 1.8
+    puck_speed: PuckSpeed = 1.8
     mallet_width: Annotated[
         float, quantity("Mallet width (Classic)", 0.08, 0.3, step=0.02, shown_as="{:.2f} m")
     ] = 0.14

@@ -17,11 +17,14 @@ SHORTEST_SHOWN_M = 0.3
 
 class Aids:
     def __init__(self, world: World) -> None:
-        self.dolly, self.crane, self.line, self.bar = (
-            world.add_ball((0, REST_Y), radius_m=0.01, layers=0) for _ in range(4)
-        )
+        self.bodies = [world.add_ball((0, REST_Y), radius_m=0.01, layers=0) for _ in range(4)]
+        self.dolly, self.crane, self.line, self.bar = self.bodies
         self.watched_y = REST_Y
         self._speed_m_s = 0.0
+
+    def take_over(self) -> None:
+        """Go on from where another machine has left the camera."""
+        self._speed_m_s = self.dolly.velocity[1]
 
     def move_camera(self) -> None:
         y = self.dolly.position[1]

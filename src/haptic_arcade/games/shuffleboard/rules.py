@@ -3,11 +3,13 @@
 import math
 import random
 from collections.abc import Generator, Iterator
+from typing import Annotated
 
-from msgspec import structs
+from msgspec import Meta, structs
 
-from haptic_arcade.games.game import Action, Bot, Game, Level
+from haptic_arcade.games.game import Action, Bot, Level
 from haptic_arcade.games.scene import Scene
+from haptic_arcade.games.sharing import SharedGame, Sharing, State
 from haptic_arcade.games.shuffleboard.aids import Aids
 from haptic_arcade.games.shuffleboard.bots import ShuffleBot
 from haptic_arcade.games.shuffleboard.cues import TOUCHES
@@ -43,7 +45,16 @@ SOFTEST_KNOCK_M_S = 0.02
 Script = Iterator[None]
 
 
-class Shuffleboard(Game[ShuffleSettings]):
+class Turn(State):
+    """All that a round needs to go on from the start of a turn."""
+
+    first: Annotated[int, Meta(ge=0, le=1)]
+    number: Annotated[int, Meta(ge=0, lt=2 * PUCKS_A_SIDE)]
+    in_play: Annotated[int, Meta(ge=0, lt=1 << 2 * PUCKS_A_SIDE)]
+    """A bit for each puck."""
+
+
+class Shuffleboard(SharedGame[ShuffleSettings]):
     name = "shuffleboard"
     title = "Shuffleboard"
     blurb = "Feel the puck's weight, and slide it to the very edge."
@@ -64,6 +75,8 @@ class Shuffleboard(Game[ShuffleSettings]):
     )
     tick_hz = 125
     plan = staticmethod(plan_throw)
+    personal_settings = frozenset({"throw_gain", "felt_mass", "inertia"})
+    linger_s = CELEBRATION_S
 
     player: int
     """Whose turn it is."""
@@ -80,7 +93,7 @@ class Shuffleboard(Game[ShuffleSettings]):
         self._buttons_down, self._has_bot = [False, False], [False, False]
         self._notice_until_s = math.inf
         self._confirm_until_s = -math.inf
-        self._reset()
+        self._start_afresh()
 
     def scene(self) -> Scene:
         return shuffleboard_scene(self.table, self.markings, self.aids)
@@ -94,13 +107,16 @@ class Shuffleboard(Game[ShuffleSettings]):
         return not any(self._waiting)
 
     def on_tick(self) -> None:
-        next(self._script, None)
-        self.aids.move_camera()
+        if self.decides:
+            next(self._script, None)
+            self.aids.move_camera()
         if self.world.time_s >= self._notice_until_s:
             self._notice_until_s, self.readouts["notice"] = math.inf, ""
 
     def on_contact(self, contact: Contact) -> None:
         table = self.table
+        if not self.decides:
+            return
         if contact.began and self.throw.flicks is not None and contact.other(self.throw.puck):
             self.throw.settle()
         if puck := table.fallen_at(contact):
@@ -115,7 +131,7 @@ class Shuffleboard(Game[ShuffleSettings]):
     def on_action(self, player: int, name: str, pressed: bool) -> None:
         if name == "grip":
             self._buttons_down[player] = pressed
-            if player == self.player and self.throw.flicks is None:
+            if player == self.player and self._is_aiming and self.throw.flicks is None:
                 self._work_grip()
         elif not pressed or self.finished:
             return
@@ -128,10 +144,8 @@ class Shuffleboard(Game[ShuffleSettings]):
             self._confirm_until_s = self.world.time_s + NOTICE_S
             self._notify("PRESS AGAIN TO RESET")
         elif name == "reset":
-            self.throw.let_go()
-            self._reset()
-            self._notify("NEW GAME")
-        elif self.throw.flicks is None:
+            self.ask_reset()
+        elif self._is_aiming:
             self._line_up_spares()
         else:
             self._hurried = True
@@ -143,6 +157,41 @@ class Shuffleboard(Game[ShuffleSettings]):
         self._buttons_down = [
             down and bot for down, bot in zip(self._buttons_down, self._has_bot, strict=True)
         ]
+
+    def reset(self) -> None:
+        self.throw.let_go()
+        self.finished, self.winner = False, None
+        self._start_afresh()
+        self._notify("NEW GAME")
+
+    def sharing(self) -> Sharing:
+        return Sharing(
+            extent_m=4 * HALF_LENGTH_M,
+            play_type=Turn,
+            pieces=[*self.table.pucks, *self.aids.bodies],
+            play_actions=frozenset({"new-puck", "reset"}),
+            mirrors_readouts=True,
+        )
+
+    def keeper(self) -> int:
+        """The thrower's machine has the whole of a turn, and the count after it."""
+        return self.player
+
+    def play_state(self) -> Turn:
+        return Turn(self._first, self._turn, sum(1 << puck.index for puck in self.table.in_play))
+
+    def restore_play(self, state: Turn) -> None:
+        self._first, self._turn = state.first, min(state.number, 2 * self.markings.pucks_a_side - 1)
+        self.player = (self._first + self._turn) % 2
+        self._told_in_play = state.in_play
+
+    def on_authority(self) -> None:
+        self._is_aiming = False
+        if self.decides:
+            self.table.take_over(lambda puck: bool(self._told_in_play >> puck.index & 1))
+            self.aids.take_over()
+            self._notice_until_s = self.world.time_s + NOTICE_S
+            self._script = self._play_match(self._first, self._turn)
 
     def _work_grip(self) -> None:
         throw, down = self.throw, self._buttons_down[self.player]
@@ -158,15 +207,16 @@ class Shuffleboard(Game[ShuffleSettings]):
             self.emit("throw", self.player, self.throw.puck.position)
         return self.throw.flicks is not None
 
-    def _reset(self) -> None:
+    def _start_afresh(self) -> None:
         self.scores[:] = 0, 0
-        self._script = self._play_match()
+        self._told_in_play, self._is_aiming = 0, False
+        self._script = self._play_match(0, 0)
         next(self._script)
 
-    def _play_match(self) -> Script:
-        first = 0
+    def _play_match(self, first: int, from_turn: int) -> Script:
         while True:
-            yield from self._play_round(first)
+            yield from self._play_round(first, from_turn)
+            from_turn = 0
             scorer = yield from self._count()
             leader = int(self.scores[1] > self.scores[0])
             enough = self.settings.first_to if self.markings.knock_off else 0
@@ -177,22 +227,28 @@ class Shuffleboard(Game[ShuffleSettings]):
             first = scorer if self.markings.knock_off and scorer is not None else 1 - first
         self.readouts["banner"] = f"{SIDE_NAMES[leader]} WINS"
         self.emit("win", leader, (0, HALF_LENGTH_M - 0.3, 0))
-        self.finish(leader, linger_s=CELEBRATION_S)
+        self.finish(leader, self.linger_s)
 
-    def _play_round(self, first: int) -> Script:
+    def _play_round(self, first: int, from_turn: int) -> Script:
         table, count = self.table, self.markings.pucks_a_side
-        table.clear()
-        self.readouts.update({f"puck{puck.index}": "" for puck in table.pucks}, banner="")
+        if from_turn == 0:
+            table.clear()
+            self.readouts.update({f"puck{puck.index}": "" for puck in table.pucks}, banner="")
         self._waiting = [table.pucks[side * PUCKS_A_SIDE :][:count] for side in (0, 1)]
-        self._hammer = 1 - first
+        self._first = first
         for turn in range(2 * count):
-            self.player = (first + turn) % 2
+            self._turn, self.player = turn, (first + turn) % 2
+            if turn < from_turn:
+                self._waiting[self.player].pop()
+                continue
+            while not self.is_here(self.player):
+                yield  # until the table is handed over, which ends this script
             yield from self._aim()
             yield from self._slide()
 
     def _aim(self) -> Script:
         player, aids = self.player, self.aids
-        self._hurried = False
+        self._hurried, self._is_aiming = False, True
         self.table.set_pace(1.0)
         puck, gain = self._waiting[player].pop(), self.settings.throw_gain
         self.throw = throw = Throw(self.table, puck, *self.hands[player], self.swings[player], gain)
@@ -211,6 +267,7 @@ class Shuffleboard(Game[ShuffleSettings]):
                 throw.follow_hand(self.world.time_s)
             aids.show_aim(puck.position[0], slide_m)
             yield
+        self._is_aiming = False
         aids.hide_aim()
         self._show_power()
         self._show_score(aiming=False)
@@ -279,7 +336,7 @@ class Shuffleboard(Game[ShuffleSettings]):
         for side, score in enumerate(self.scores):
             throwing = aiming and side == self.player
             left = len(self._waiting[side]) + throwing
-            hammer = "HAMMER" if knock_off and side == self._hammer and left else ""
+            hammer = "HAMMER" if knock_off and side != self._first and left else ""
             self.readouts[f"score{side + 1}"] = str(score)
             self.readouts[f"pucks{side + 1}"] = "•" * left
             self.readouts[f"hammer{side + 1}"] = hammer

@@ -1,6 +1,7 @@
 """The table and its pucks. x runs across and y along, from the middle. Players stand at -y."""
 
 import math
+from collections.abc import Callable
 
 from haptic_arcade.physics import EARTH_M_S2, WOOD, Body, Contact, Material, World
 
@@ -84,6 +85,15 @@ class Table:
         self.pace = 1.0
         for puck in self.pucks:
             puck.enabled = False
+
+    def take_over(self, is_in_play: Callable[[Body], bool]) -> None:
+        """Go on from where another machine has left the pucks."""
+        self.in_play.clear()
+        self.pace = 1.0
+        for puck in self.pucks:
+            puck.velocity, puck.layers = (0, 0), GUTTER_LAYER
+            if is_in_play(puck):
+                self.put(puck, puck.position[:2], PLAY_LAYER)
 
     def put(self, puck: Body, at: tuple[float, float], layer: int) -> None:
         """Stand a puck on the table, in play or in the pen."""

@@ -61,7 +61,7 @@ class Recorder:
     def __call__(self, report: Report) -> None:
         try:
             if isinstance(report, Begun):
-                self._wanted = report.request.recorded
+                self._wanted = report.request.purpose == "match"
             elif isinstance(report, Header) and self._wanted:
                 self._open()
             if (file := self._file) is None:
