@@ -108,10 +108,10 @@ def test_the_menu_works_by_mouse_and_a_rebound_key_takes_effect(screen, launch, 
     def click(x, y):
         xdotool("mousemove", x, y, "sleep", 0.2, "click", 1, "sleep", 0.3)
 
-    click(100, 300)  # Settings
+    click(100, 342)  # Settings
     click(290, 152)  # less effects volume
     eventually(lambda: remembered(home).get("effects_volume") == 0.7)
-    click(100, 320)  # Keys
+    click(100, 362)  # Keys
     xdotool(
         "key", "Home", "mousemove", 100, 152, "sleep", 0.3, "click", 1, "sleep", 0.3, "key", "i"
     )

@@ -45,9 +45,17 @@ class VirtualPad:
         sdl2.SDL_JoystickDetachVirtual(index)
         sdl2.SDL_JoystickClose(self._joystick)
 
-    def tilt(self, right, up):
-        for axis, value in enumerate((float(right), -float(up))):
+    def tilt(self, right, up, first_axis=0):
+        for axis, value in enumerate((float(right), -float(up)), first_axis):
             sdl2.SDL_JoystickSetVirtualAxis(self._joystick, axis, round(value * 32767))
+
+    def aim(self, right, up):
+        self.tilt(right, up, first_axis=2)
+
+    def squeeze(self, side, share):
+        """A trigger's axis runs from its lowest value, at rest, to its highest."""
+        axis = 4 + ("left", "right").index(side)
+        sdl2.SDL_JoystickSetVirtualAxis(self._joystick, axis, round(65535 * float(share)) - 32768)
 
     def sense(self, turn_rad_s, pull_m_s2):
         """SDL 2's virtual pads have no sensors, so their events go straight into its queue.

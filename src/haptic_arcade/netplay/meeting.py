@@ -18,6 +18,7 @@ from haptic_arcade.games.options import Value
 from haptic_arcade.games.sharing import SharedGame
 from haptic_arcade.netplay.invitation import Invitation
 from haptic_arcade.netplay.wire import (
+    PARTING_S,
     SILENCE_S,
     Alive,
     Begin,
@@ -126,12 +127,17 @@ class Meeting(ABC):
             # After its last packet, the match here comes to its own end.
             if self._is_playing and not self._have_they_ended:
                 self._play_out_alone()
-            notice = f"The other player has gone: {error}. {self._notice_alone()}"
-            self._session.post(messages.Notice(notice))
+            # If both ends finished the match, this one may well be about to leave too.
+            self._loop.call_later(2 * PARTING_S * self._have_they_ended, self._tell_of_loss, error)
             return error
         finally:
             self._wire = None
             heartbeat.cancel()
+
+    def _tell_of_loss(self, error: LinkLostError) -> None:
+        if self._wire is None:
+            notice = f"The link to the other player is lost: {error}. {self._notice_alone()}"
+            self._session.post(messages.Notice(notice))
 
     async def _beat(self, wire: Wire) -> None:
         while True:

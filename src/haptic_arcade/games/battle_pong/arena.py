@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 from haptic_arcade.games.game import own_end
 from haptic_arcade.physics import Material, Vec3, World
@@ -32,7 +33,8 @@ FLOOR = Material(restitution=0.8, friction=0.35)
 SIDE_WALL = replace(FLOOR, restitution=1.0)
 BACK_WALL = replace(FLOOR, restitution=0.55)
 CEILING = Material(restitution=0.0, friction=0.0)
-BALL_LAYER = 1
+# A paddle meets only the ball, so that it can get under one that lies on the floor.
+PADDLE_LAYER, _WALL_LAYER = 1, 2
 
 _TOP_M = CEILING_M - BALL_RADIUS_M
 _END_M = HALF_LENGTH_M - BALL_RADIUS_M
@@ -52,19 +54,19 @@ class Arena:
             radius_m=BALL_RADIUS_M,
             mass_kg=BALL_KG,
             material=SMOOTH_BALL,
-            layers=BALL_LAYER,
             watched=True,
         )
         self.ball.max_speed_m_s = BALL_TOP_M_S
-        self.floor = world.add_plane((0, 0, 0), normal=(0, 0, 1), material=FLOOR)
-        world.add_plane((0, 0, CEILING_M), normal=(0, 0, -1), material=CEILING)
+        add_wall = partial(world.add_plane, layers=_WALL_LAYER)
+        self.floor = add_wall((0, 0, 0), normal=(0, 0, 1), material=FLOOR)
+        add_wall((0, 0, CEILING_M), normal=(0, 0, -1), material=CEILING)
         for side in (-1, 1):
-            world.add_plane((side * HALF_WIDTH_M, 0), normal=(-side, 0), material=SIDE_WALL)
+            add_wall((side * HALF_WIDTH_M, 0), normal=(-side, 0), material=SIDE_WALL)
         self.back_walls = [
-            world.add_plane((0, end * HALF_LENGTH_M), normal=(0, -end), material=BACK_WALL)
+            add_wall((0, end * HALF_LENGTH_M), normal=(0, -end), material=BACK_WALL)
             for end in map(own_end, (0, 1))
         ]
-        self.middle_wall = world.add_plane((0, 0), normal=(0, -1), material=SIDE_WALL)
+        self.middle_wall = add_wall((0, 0), normal=(0, -1), material=SIDE_WALL)
         self.middle_wall.enabled = walled_off
 
 

@@ -21,8 +21,11 @@ def _state_of(game: BattlePong, fighter: Fighter) -> str:
     status, rally = fighter.status, game.rally
     if status.attack in _ATTACK_TITLES:
         return f"{_ATTACK_TITLES[status.attack]} {math.ceil(status.attack_ticks / TICK_HZ)}"
-    if rally.is_draining and rally.state.side == fighter.player:
-        return "RETURN THE BALL!"
+    if rally.state.side == fighter.player and rally.ball.enabled and not game.finished:
+        if (rally.ball.position[1] - fighter.walker.body.position[1]) * fighter.walker.forward < 0:
+            return "BALL BEHIND YOU"
+        if rally.is_draining:
+            return "RETURN THE BALL!"
     if status.has_gun and not fighter.gun.is_in_range:
         return "STEP BACK TO FIRE"
     if status.has_gun and status.reload_ticks:

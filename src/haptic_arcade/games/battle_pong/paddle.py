@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from haptic_arcade.games.battle_pong.arena import BALL_LAYER, PLANE_M, TICK_HZ, TICK_S
+from haptic_arcade.games.battle_pong.arena import PADDLE_LAYER, PLANE_M, TICK_HZ, TICK_S
 from haptic_arcade.games.battle_pong.strokes import (
     PADDLE_HALF_DEPTH_M,
     PADDLE_RESTITUTION,
@@ -79,7 +79,7 @@ class Paddle:
     def make_solid(self, solid: bool) -> None:
         if solid != self.is_solid:
             self.is_solid, self.is_touching = solid, False
-            self.body.layers = BALL_LAYER * solid
+            self.body.layers = PADDLE_LAYER * solid
 
     def await_ball(self, ball_at: Vec3) -> None:
         """Only its front strikes. It turns solid clear of the ball, which it would else fling."""
