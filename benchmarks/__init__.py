@@ -17,7 +17,13 @@ RIG_SEATS = {
     "air-hockey": "virtual:hapkit:bot:hard",
     "ghost-maze": "virtual:tilt:bot:hard",
     "shuffleboard": "virtual:pantograph:bot:hard",
+    "battle-pong": "virtual:phantom:bot:hard",
 }
+
+
+def busiest(game):
+    """The name to play a game by, so that it has the most to do and to draw."""
+    return str(Path(__file__).with_name("firefight.py")) if game == "battle-pong" else game
 
 
 class Target(NamedTuple):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from haptic_arcade.games.catalog import BUILT_IN
 
-NAMES = ("tick", "sim", "servo", "frames", "start", "bots", "cues", "drift", "flick")
+NAMES = ("tick", "sim", "servo", "frames", "start", "netplay", "bots", "cues", "drift", "flick")
 
 
 def main():
@@ -37,4 +37,5 @@ def main():
         print(f"{verdict} {target.what}: {target.value:.3g} ({target.bound} {target.limit:g})")
 
 
-main()
+if __name__ == "__main__":
+    main()

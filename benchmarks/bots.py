@@ -12,6 +12,7 @@ HOCKEY_PAIRS = (*BOT_PAIRS, "easy-random", "easy-still")
 CASES = {
     "air-hockey": ("mode", {"table": (HOCKEY_PAIRS, 200), "classic": (HOCKEY_PAIRS, 200)}),
     "shuffleboard": ("rules", {"knock-off": (BOT_PAIRS, 50), "zones": (BOT_PAIRS, 400)}),
+    "battle-pong": ("gravity", {"on": (BOT_PAIRS, 100), "off": (BOT_PAIRS, 50)}),
 }
 
 
@@ -31,7 +32,7 @@ def run(_folder, games):
         key, modes = CASES[game]
         for mode, (pairs, matches) in modes.items():
             for pair in pairs:
-                name = f"{game}, {mode}, {pair}"
+                name = f"{game}, {key} {mode}, {pair}"
                 figures[name] = measure(pair, matches, game=game, **{key: mode})
                 if pair in ("hard-easy", "easy-random"):
                     targets.append(Target(f"{name}, won", figures[name]["won"], "at least", 0.9))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec import structs
 from panda3d.core import ExecutionEnvironment
 
-from benchmarks import RIG_SEATS, Target, screen
+from benchmarks import RIG_SEATS, Target, busiest, screen
 from haptic_arcade.display.arcade import Arcade
 from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.display.screen import Screen
@@ -24,7 +24,7 @@ CASES = {
     "menu": Preferences(),
 }
 # The tallest maze has the most to draw, and lasts for the whole of a measurement.
-SETTINGS = {"air-hockey": {"mode": "table"}, "ghost-maze": {"levels": 20}, "shuffleboard": {}}
+SETTINGS = {"air-hockey": {"mode": "table"}, "ghost-maze": {"levels": 20}}
 
 
 def frame_times(arcade, seconds):
@@ -37,7 +37,7 @@ def frame_times(arcade, seconds):
 
 def measure(display, game, case):
     seats = (parse_seat(RIG_SEATS[game]), parse_seat("bot:hard"))
-    request = Start(game, seats, 1, None, SETTINGS[game], windowed=True)
+    request = Start(busiest(game), seats, 1, None, SETTINGS.get(game, {}), windowed=True)
     preferences = structs.replace(CASES[case])
     with spawned_servo() as child, Session(child) as session:
         arcade = Arcade(display, session, preferences, None if case == "menu" else request)

@@ -5,7 +5,7 @@ import time
 from functools import partial
 from typing import NamedTuple
 
-from benchmarks import disc_scenes, marble_scene
+from benchmarks import disc_scenes, marble_scene, paddle_scene
 
 LAPS = 2
 
@@ -42,6 +42,7 @@ OF_GAME = {
     "air-hockey": of_discs(disc_scenes.hockey(3)),
     "ghost-maze": Scene(_builders(marble_scene), marble_scene.TILT_PATH),
     "shuffleboard": of_discs(disc_scenes.shuffleboard()),
+    "battle-pong": Scene(_builders(paddle_scene), paddle_scene.HAND_PATH),
 }
 
 

@@ -10,7 +10,7 @@ import sys
 import time
 from collections import defaultdict
 
-from benchmarks import RIG_SEATS, Target, last_json, scenes, screen
+from benchmarks import RIG_SEATS, Target, busiest, last_json, scenes, screen
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo.seat import abilities_of
 from haptic_arcade.servo.seat_spec import parse_seat
@@ -18,7 +18,12 @@ from support import rig
 
 # Lateness on a shared machine swings from one second to the next, so rounds are short and many.
 # The maze must get past its countdown, and in shuffleboard both bots must think and throw.
-ROUNDS_AND_SECONDS = {"air-hockey": (15, 2.5), "ghost-maze": (7, 7), "shuffleboard": (7, 10)}
+ROUNDS_AND_SECONDS = {
+    "air-hockey": (15, 2.5),
+    "ghost-maze": (7, 7),
+    "shuffleboard": (7, 10),
+    "battle-pong": (7, 5),
+}
 
 
 @contextlib.contextmanager
@@ -36,7 +41,7 @@ def drawing(command, server):
 
 
 def one_round(folder, server, game, seconds, rate_hz):
-    play = [*rig.COMMAND, "play", game, "--seed", "1", "--json", "--seconds", str(seconds)]
+    play = [*rig.COMMAND, "play", busiest(game), "--seed", "1", "--json", "--seconds", str(seconds)]
     virtual = [*play, "--p1", RIG_SEATS[game]]
     on_screen = os.environ | {"DISPLAY": server.display}
     yield "window", last_json(virtual, env=on_screen)["servo"]
@@ -44,7 +49,7 @@ def one_round(folder, server, game, seconds, rate_hz):
         sys.executable,
         "-m",
         "benchmarks.paired_loop",
-        game,
+        busiest(game),
         RIG_SEATS[game],
         str(seconds),
     ]

@@ -15,6 +15,7 @@ MODES = {
     "air-hockey": {"table": {"mode": "table"}, "classic": {"mode": "classic"}},
     "ghost-maze": {"7 levels": {}, "20 levels": {"levels": 20}},
     "shuffleboard": {"knock-off": {}, "zones": {"rules": "zones"}},
+    "battle-pong": {"gravity": {}, "pong mode": {"gravity": False}},
 }
 
 

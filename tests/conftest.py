@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from haptic_arcade.devices.pads import Pads
 from haptic_arcade.servo.warm_up import load_compiled_code
 from support import rig
-from support.programs import Launcher, require_screen_programs
+from support.programs import Launcher, eventually, is_gone, require_screen_programs, xdotool
 from support.virtual_pad import VirtualPad
 
 settings.register_profile(
@@ -62,6 +62,18 @@ def screen(monkeypatch):
     with rig.x_server() as server:
         monkeypatch.setenv("DISPLAY", server.display)
         yield server
+
+
+@pytest.fixture
+def playing(screen, launch):
+    def start(*arguments, pad=False):
+        xdotool("mousemove", 640, 600)
+        game = launch("play", *arguments, "--record", "a.mcap", pad=pad)
+        eventually(lambda: screen.shows_match() or is_gone(game.process))
+        assert not is_gone(game.process), game.errors
+        return game
+
+    return start
 
 
 class Clock:

@@ -8,21 +8,9 @@ import pytest
 
 from haptic_arcade import ArcadeError
 from haptic_arcade.servo.recording.reader import Recording
-from support.programs import eventually, is_gone, xdotool
+from support.programs import eventually, xdotool
 
 CONFETTI_PINK = (230, 69, 138)
-
-
-@pytest.fixture
-def playing(screen, launch):
-    def start(*arguments, pad=False):
-        xdotool("mousemove", 640, 600)
-        game = launch("play", *arguments, "--record", "a.mcap", pad=pad)
-        eventually(lambda: screen.shows_match() or is_gone(game.process))
-        assert not is_gone(game.process), game.errors
-        return game
-
-    return start
 
 
 @pytest.fixture

@@ -95,6 +95,12 @@ def test_a_key_that_the_user_chose_wins_over_a_games_usual_one():
     assert keymap["air-hockey.faster"] == "arrow_up"
 
 
+@pytest.mark.parametrize("name", ["scope", "keys1.up", "air-hockey.faster"])
+def test_a_key_that_the_user_chose_wins_over_the_one_that_stops_forces(name):
+    keymap = Keymap.for_all_games({name: "f"})
+    assert (keymap[name], keymap["forces"]) == ("f", "")
+
+
 def test_a_shared_mouse_is_kept_only_for_games_with_turns():
     preferences = Preferences(seats=("mouse", "mouse"))
     assert preferences.seats_for(turns=True) == ("mouse", "mouse")

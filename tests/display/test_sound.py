@@ -5,7 +5,7 @@ from haptic_arcade.display.sound import SAMPLE_HZ, SoundMixer
 from haptic_arcade.display.speaker import speakers
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo.records import Frame, SeatFrame
-from support.matches import Table
+from support.matches import Played, Table
 from support.programs import eventually
 
 
@@ -69,3 +69,27 @@ def test_the_samples_reach_sdl(tmp_path, monkeypatch):
         eventually(lambda: file.exists() and np.count_nonzero(np.fromfile(file, np.float32)) > 4000)
     left, right = np.abs(np.fromfile(file, np.float32).reshape(-1, 2)).max(axis=0)
     assert right > 3 * left > 0
+
+
+def test_music_loops_without_a_seam_at_its_own_volume_and_only_while_play_goes_on():
+    header, frame = Played("battle-pong", "bot", "bot").records
+    mixer, music = SoundMixer(), header.scene.music
+    mixer.hear(header)
+    assert not loudness(mixer).any()
+
+    def beats(count):
+        blocks = []
+        for _ in range(4 * count):
+            mixer.hear(frame)
+            blocks.append(mixer.render(round(music.step_s * SAMPLE_HZ))[:, 0])
+        return np.concatenate(blocks)
+
+    first, second = beats(64), beats(64)
+    assert np.allclose(first[6000:], second[6000:], atol=1e-6)
+    assert 0.05 < second.std() < abs(second).max() < 0.9
+    bass = abs(np.fft.rfft(second[:SAMPLE_HZ]))
+    assert bass[70:77].max() > 5 * np.median(bass[60:400])  # the low D
+    mixer.music_volume = 0.25
+    assert beats(64)[6000:].std() == pytest.approx(second.std() / 4, rel=0.1)
+    mixer.render(SAMPLE_HZ // 10)
+    assert not loudness(mixer).any()

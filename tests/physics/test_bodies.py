@@ -270,3 +270,16 @@ def test_too_many_contacts_is_a_fault():
         world.add_ball((0, 0), radius_m=0.1, mass_kg=1)
     with pytest.raises(ArcadeError, match="too many bodies touch"):
         world.step()
+
+
+def test_a_body_at_a_slower_pace_keeps_to_the_same_path():
+    def flown(pace):
+        world = World((0, 0, -9.81))
+        world.add_plane((0, 0, 0), normal=(0, 0, 1))
+        ball = world.add_ball((0, 0, 0.5), radius_m=0.05, mass_kg=0.1)
+        ball.velocity, ball.pace = (2, 0, 1), pace
+        ball.resist(drag_per_s=0.3)
+        advance(world, 0.8 / pace)
+        return *ball.position, *ball.velocity
+
+    assert flown(0.25) == pytest.approx(flown(1), abs=0.01)

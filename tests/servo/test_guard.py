@@ -169,3 +169,22 @@ def test_a_device_turns_round_to_follow_the_screen():
     force = rig.run(1.5)[1]
     assert rig.hand.position[0] < -0.45
     assert force[-1] < -0.5
+
+
+def test_a_tow_is_cut_to_a_share_of_the_force_and_ends_in_time_however_often_it_is_renewed():
+    rig, forces_n = Rig(), []
+    rig.handle.grip(5)
+    for _ in range(160):
+        rig.hand.tow((5, 0, 0))
+        forces_n.append(rig.run(0.05)[1].max())
+    assert max(forces_n) == pytest.approx(guard.TOW_SHARE * 3.2)
+    assert forces_n[100] == max(forces_n)
+    assert not any(forces_n[121:])
+
+
+def test_a_tow_that_is_not_renewed_expires():
+    rig = Rig()
+    rig.run(0.6)
+    rig.hand.tow((0.4, 0, 0))
+    assert rig.run(0.1)[1].max() > 0.5
+    assert not rig.run(0.1)[1].any()

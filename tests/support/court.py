@@ -30,7 +30,6 @@ class Court(Played):
 
     def put_ball_away(self):
         self.rally.serve(0, 1e4)
-        self.rally.state.held_ticks = -(10**6)
 
     def throw(self, position, velocity=(0, 0, 0)):
         self.rally.state.serve_ticks = self.rally.state.held_ticks = 0

@@ -115,8 +115,10 @@ class Launcher:
     def __init__(self, folder):
         self._folder, self._started = folder, []
 
-    def __call__(self, *arguments, pad=False):
-        self._started.append(Running(self._folder, arguments, pad))
+    def __call__(self, *arguments, pad=False, beside=""):
+        """Programs that run at once each need a folder `beside` the others."""
+        (self._folder / beside).mkdir(exist_ok=True)
+        self._started.append(Running(self._folder / beside, arguments, pad))
         return self._started[-1]
 
     def kill_all(self):

@@ -27,8 +27,9 @@ class XServer:
         """What is on the screen now, as rows of red, green and blue."""
         return self._pixels[..., 2::-1]
 
-    def count_of(self, color, tolerance=12):
-        return int((np.abs(self.pixels.astype(int) - color).max(axis=2) < tolerance).sum())
+    def count_of(self, color, tolerance=12, part=None):
+        pixels = self.pixels if part is None else part
+        return int((np.abs(pixels.astype(int) - color).max(axis=2) < tolerance).sum())
 
     def shows_menu(self):
         """Its pink edge runs the whole height of the window."""

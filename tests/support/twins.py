@@ -1,15 +1,20 @@
 """Two matches that play each other on a simulated clock, through the real messages."""
 
+import math
 import random
 from collections import deque
+from itertools import pairwise
 
+import numpy as np
 from msgspec import structs
 
+from haptic_arcade.games.game import Event
 from haptic_arcade.netplay import wire
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo.match import Match
+from haptic_arcade.servo.records import POSE_WIDTH, Frame
 from haptic_arcade.servo.seat_spec import SeatSpec, parse_seat
-from support.matches import request
+from support.matches import request, samples_of
 
 SLICE_S = 0.004
 # IPv4 and TCP with timestamps, for the segment and again for its acknowledgement.
@@ -113,3 +118,32 @@ class Twins:
 
     def events(self, side, name):
         return [record for record in self.records[side] if getattr(record, "name", "") == name]
+
+
+def _frames(records):
+    return [record for record in records if isinstance(record, Frame)]
+
+
+def drawn_steps_m(records, body):
+    """How far a body is drawn to move from each frame to the next, while it is in sight."""
+    start = POSE_WIDTH * records[0].scene.followed_bodies.index(body.index)
+    poses = [frame.poses[start : start + POSE_WIDTH] for frame in _frames(records)]
+    return [math.dist(a[:3], b[:3]) for a, b in pairwise(poses) if a[7] and b[7]]
+
+
+def strike_delays_s(records, player):
+    """From each of a player's hits to the first sample of force that shows it."""
+    samples = samples_of(_frames(records), player)
+    times_s, forces_n = samples[:, 0], samples[:, 4:]
+    delays_s = []
+    for record in records:
+        if isinstance(record, Event) and (record.name, record.player) == ("hit", player):
+            first = np.searchsorted(times_s, record.time_s - 1e-6)
+            felt = (
+                np.linalg.norm(forces_n[first : first + 400] - forces_n[first - 1], axis=1) > 0.02
+            )
+            if len(felt) == 400:
+                delays_s.append(
+                    times_s[first + felt.argmax()] - record.time_s if felt.any() else math.inf
+                )
+    return delays_s

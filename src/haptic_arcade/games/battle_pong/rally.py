@@ -83,8 +83,10 @@ class Rally:
         at = ball.position
         if side_of(at[1]) != state.side:
             state.side, state.held_ticks = side_of(at[1]), 0
-        state.held_ticks += 1
-        if self.is_draining and state.held_ticks % (TICK_HZ // DRAIN_PER_S) == 0:
+        # The wait for a serve counts as holding, or asking for serves would stop the drain.
+        is_held = state.serve_ticks <= SERVE_S * TICK_HZ
+        state.held_ticks += is_held
+        if is_held and self.is_draining and state.held_ticks % (TICK_HZ // DRAIN_PER_S) == 0:
             game.hurt(state.side, 1, "drain", at)
         state.lying_ticks = state.lying_ticks + 1 if at[2] < 2 * BALL_RADIUS_M else 0
         if state.lying_ticks > LONGEST_LIE_S * TICK_HZ:

@@ -188,7 +188,7 @@ class Peer:
     def _take_next(self) -> None:
         try:
             self._take(self._playout.waiting.popleft())
-        except (PeerError, msgspec.DecodeError) as error:
+        except (PeerError, msgspec.DecodeError, UnicodeDecodeError) as error:
             self.fault = str(error)
 
     def _take(self, packet: Packet) -> None:
