@@ -21,7 +21,6 @@ Mesh = NDArray[np.float32]
 POSITION, NORMAL, TINT, DETAIL = slice(0, 3), slice(3, 6), slice(6, 10), slice(10, 14)
 _PATTERN = slice(10, 12)
 WIDTH = 14
-LATHE_SIDES = 28
 # A sharper bend in a profile is an edge, and is not smoothed over.
 CREASE_COSINE = math.cos(math.radians(50))
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
@@ -57,8 +56,8 @@ def _lathe(lathe: Lathe) -> Mesh:
     lower[1:] += smooth * flat[:-1]
     upper[:-1] += smooth * flat[1:]
 
-    angles = (np.arange(LATHE_SIDES)[:, None] + np.array((0, 1, 1, 0))) * math.tau / LATHE_SIDES
-    mesh = np.zeros((len(run), LATHE_SIDES, 4, WIDTH), np.float32)
+    angles = (np.arange(lathe.sides)[:, None] + np.array((0, 1, 1, 0))) * math.tau / lathe.sides
+    mesh = np.zeros((len(run), lathe.sides, 4, WIDTH), np.float32)
     for start, below, above in ((0, profile[:-1], profile[1:]), (3, lower, upper)):
         corners = np.stack([below, below, above, above], axis=1)[:, None]
         mesh[..., start] = corners[..., 0] * np.cos(angles)

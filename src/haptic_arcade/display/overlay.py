@@ -116,8 +116,8 @@ class Overlay:
 
     def vignette(self, color: Color, strength: float) -> None:
         """Tint the edges of the screen."""
-        for band in range(3):
-            x, alpha = 14 * band, strength * (0.6 - 0.2 * band)
+        for band in range(2):
+            x, alpha = 14 * band, strength * (0.65 - 0.35 * band)
             self.panel(x, x, self.width - 2 * x, 14, color, alpha)
             self.panel(x, self.height - x - 14, self.width - 2 * x, 14, color, alpha)
             for left in (x, self.width - x - 14):

@@ -11,8 +11,6 @@ _LIT_VERTEX = """
     uniform mat4 p3d_ModelMatrix;
     uniform mat4 p3d_ViewMatrixInverse;
     uniform mat4 to_shadow;
-    uniform float shadow_gap;
-    uniform float eye_light;
     in vec3 p3d_Normal;
     in vec4 tint;
     in vec4 detail;
@@ -26,14 +24,13 @@ _LIT_VERTEX = """
         vec3 world = (p3d_ModelMatrix * p3d_Vertex).xyz;
         normal = mat3(p3d_ModelMatrix) * p3d_Normal;
         // Looking a little way off the surface keeps it from shadowing itself.
-        shadow_at = (to_shadow * vec4(world + shadow_gap * normalize(normal), 1.0)).xyz;
+        shadow_at = (to_shadow * vec4(world + 0.004 * normalize(normal), 1.0)).xyz;
         sight = p3d_ViewMatrixInverse[3].xyz - world;
-        float facing = max(dot(normalize(normal), normalize(sight)), 0.0);
-        color = vec4(tint.rgb, mix(tint.a, 1.0, eye_light * facing * facing));
+        color = tint;
         pattern = detail.xyz;
     }
     """
-# `pattern` is the place in a grid of dots and whether there is one, or the place in a texture.
+# `pattern` is the place in a grid of dots and whether there is one, or the place in the wood.
 _LIT_FRAGMENT = """
     uniform sampler2DShadow shadows;
     uniform vec3 toward_lamp;
@@ -80,17 +77,41 @@ _WOOD = (
     }
     """,
 )
-_SKINNED = (
-    _LIT_VERTEX,
-    _LIT_FRAGMENT
-    + """
-    uniform sampler2D skin;
-    vec3 finish(vec3 shade, vec3 mirrored, float gloss) {
-        vec4 paint = texture(skin, pattern.xy);
-        return paint.rgb * mix(shade, color.rgb, paint.a);
+# Lit only at its corners. The eye lends some light, which rounds it even under a lamp overhead.
+_MATTE_VERTEX = """
+    uniform mat4 p3d_ModelMatrix;
+    uniform mat4 p3d_ViewMatrixInverse;
+    uniform mat4 to_shadow;
+    uniform vec3 toward_lamp;
+    in vec3 p3d_Normal;
+    in vec4 tint;
+    in vec4 detail;
+    out vec3 shade;
+    out vec3 shadow_at;
+    out vec2 place;
+    void main() {
+        gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
+        vec3 world = (p3d_ModelMatrix * p3d_Vertex).xyz;
+        vec3 n = normalize(mat3(p3d_ModelMatrix) * p3d_Normal);
+        float facing = max(dot(n, normalize(p3d_ViewMatrixInverse[3].xyz - world)), 0.0);
+        float light = 0.3 + 0.4 * facing * facing + 0.12 * n.z + 0.65 * max(dot(n, toward_lamp), 0.0);
+        shade = tint.rgb * mix(light, 1.0, tint.a);
+        shadow_at = (to_shadow * vec4(world, 1.0)).xyz;
+        place = detail.xy;
     }
-    """,
-)
+    """
+_MATTE = (_MATTE_VERTEX, "in vec3 shade; out vec4 pixel; void main() { pixel = vec4(shade, 1.0); }")
+_SKINNED = """
+    uniform sampler2D skin;
+    uniform sampler2DShadow shadows;
+    in vec3 shade;
+    in vec3 shadow_at;
+    in vec2 place;
+    out vec4 pixel;
+    void main() { pixel = vec4(texture(skin, place).rgb * shade * (LIT), 1.0); }
+    """
+_BALL = (_MATTE_VERTEX, _SKINNED.replace("LIT", "1.0"))
+_PLATES = (_MATTE_VERTEX, _SKINNED.replace("LIT", "0.3 + 0.7 * texture(shadows, shadow_at)"))
 _SKY = (
     """
     in vec4 detail;
@@ -118,30 +139,30 @@ _FLAMES = (
     in vec4 tint;
     in vec4 detail;
     out vec3 color;
-    out vec3 place;
+    out vec2 place;
     void main() {
         float cycle = 1.6 * time_s + detail.z, age = fract(cycle);
         vec3 at = p3d_Vertex.xyz + age * p3d_Normal;
         at.xy += (0.4 * detail.w * sin(vec2(5.0, 7.0) * cycle) - 0.5 * p3d_Vertex.xy) * age;
         vec4 seen = p3d_ModelViewMatrix * vec4(at, 1.0);
         // Near the eye it shrinks, so that it neither blinds nor fills the screen many times over.
-        float size = min(detail.w * (1.0 - 0.6 * age), 0.16 * max(-seen.z, 0.0));
-        seen.xy += size * detail.xy * vec2(1.0, 1.4);
+        float size = min(detail.w * (1.0 - 0.6 * age), 0.11 * max(-seen.z, 0.0));
+        float lean = 0.25 * sin(9.0 * cycle) * detail.y;
+        seen.xy += size * vec2(0.75 * detail.x + lean, 1.4 * detail.y);
         gl_Position = p3d_ProjectionMatrix * seen;
         color = tint.rgb * vec3(1.0, 1.5 - 1.3 * age, 2.0 - 2.0 * age);
         color *= min(8.0 * age, 1.0) * (1.0 - age * age);
-        place = vec3(detail.xy, 9.0 * cycle);
+        place = detail.xy;
     }
     """,
     """
     in vec3 color;
-    in vec3 place;
+    in vec2 place;
     out vec4 pixel;
     void main() {
-        float lick = 0.1 * (1.0 + place.y) * sin(4.0 * place.y - place.z);
-        float across = (place.x + lick) * (1.55 + 0.8 * place.y);
+        float across = place.x * (1.25 + 0.65 * place.y);
         float heat = max(1.0 - across * across - place.y * place.y, 0.0);
-        pixel = vec4(color * heat * (0.6 + 0.6 * heat), 1.0);
+        pixel = vec4(color * heat, 1.0);
     }
     """,
 )
@@ -234,7 +255,9 @@ _FLAT = (
 _SOURCES = {
     "solid": _SOLID,
     "wood": _WOOD,
-    "skinned": _SKINNED,
+    "matte": _MATTE,
+    "ball": _BALL,
+    "plates": _PLATES,
     "sky": _SKY,
     "flames": _FLAMES,
     "depth": _DEPTH,

@@ -1,4 +1,4 @@
-"""Makes the textures that a prop's `skin` names. Alpha says how much a place shines by itself."""
+"""Makes the textures that a prop's `skin` names."""
 
 import functools
 
@@ -27,21 +27,21 @@ def _plates() -> Picture:
     # From the centre of the nearest plate to its edge, which is at 0.5.
     grids = [(abs((u + lag) % 1 - 0.5), abs((v + lag) % 1 - 0.5) * 3**0.5) for lag in (0.0, 0.5)]
     out = np.minimum(*(np.maximum(x, x / 2 + y * 3**0.5 / 2) for x, y in grids))
-    picture = np.zeros((256, 128, 4))
-    picture[..., :3] = (0.5 - 0.5 * out**2)[..., None] * (1.0, 0.92, 1.15)
-    _paint(picture, (0.27, 0.24, 0.36, 0), 1 - abs(out - 0.3) * 110)
-    _paint(picture, (0.12, 0.1, 0.2, 0), (out - 0.455) * 70)
-    _paint(picture, (0.75, 0.6, 1.0, 1), (out - 0.485) * 110)
+    picture = np.zeros((256, 128, 3))
+    picture[:] = (0.5 - 0.5 * out**2)[..., None] * (1.0, 0.92, 1.15)
+    _paint(picture, (0.27, 0.24, 0.36), 1 - abs(out - 0.3) * 110)
+    _paint(picture, (0.12, 0.1, 0.2), (out - 0.455) * 70)
+    _paint(picture, (0.75, 0.6, 1.0), (out - 0.485) * 110)
     return picture
 
 
 def _ball() -> Picture:
     """Gores and a belt, so that a spin about any axis shows."""
     u, v = _places(256, 128)
-    picture = np.full((128, 256, 4), (1.0, 0.98, 0.9, 0.0))
-    _paint(picture, (1.0, 0.12, 0.55, 0), 0.5 + 12 * np.sin(6 * np.pi * u) * np.sign(v - 0.5))
-    _paint(picture, (0.1, 0.05, 0.3, 0), (0.045 - abs(v - 0.5)) * 120 + 0 * u)
-    _paint(picture, (1.0, 0.85, 0.1, 0), (abs(v - 0.5) - 0.39) * 120 + 0 * u)
+    picture = np.full((128, 256, 3), (1.0, 0.98, 0.9))
+    _paint(picture, (1.0, 0.12, 0.55), 0.5 + 12 * np.sin(6 * np.pi * u) * np.sign(v - 0.5))
+    _paint(picture, (0.1, 0.05, 0.3), (0.045 - abs(v - 0.5)) * 120 + 0 * u)
+    _paint(picture, (1.0, 0.85, 0.1), (abs(v - 0.5) - 0.39) * 120 + 0 * u)
     return picture
 
 
@@ -89,16 +89,23 @@ def _sky() -> Picture:
         band = slice(round((foot - 0.12) * height), round((foot + 1.7 * rise) * height))
         mist = np.clip((v[band] - foot + 0.12) / 0.14, 0, 1)
         _paint(picture[band], color, np.clip((ridge - v[band]) * height, 0, 1) * mist)
-    return np.dstack([picture, np.ones((height, width))])
+    return picture
+
+
+SKINS = {"plates": _plates, "ball": _ball, "sky": _sky}
 
 
 @functools.cache
 def skin(name: str) -> panda.Texture:
-    picture = {"plates": _plates, "ball": _ball, "sky": _sky}[name]()
+    picture = SKINS[name]()
     height, width, _ = picture.shape
     texture = panda.Texture(name)
-    texture.setup_2d_texture(width, height, texture.T_unsigned_byte, texture.F_rgba8)
-    texture.set_ram_image_as((255 * np.clip(picture, 0, 1)).astype(np.uint8).tobytes(), "RGBA")
-    if name != "sky":
+    texture.setup_2d_texture(width, height, texture.T_unsigned_byte, texture.F_rgb8)
+    texture.set_ram_image_as((255 * np.clip(picture, 0, 1)).astype(np.uint8).tobytes(), "RGB")
+    if name == "sky":
+        texture.set_wrap_u(panda.SamplerState.WM_repeat)
+        texture.set_wrap_v(panda.SamplerState.WM_clamp)
+        texture.set_minfilter(panda.SamplerState.FT_linear)
+    else:
         texture.set_minfilter(panda.SamplerState.FT_linear_mipmap_nearest)
     return texture

@@ -12,7 +12,7 @@ from haptic_arcade.display import meshes
 from haptic_arcade.display.effects import Confetti, Flashes, Node, Trail
 from haptic_arcade.display.shaders import shader
 from haptic_arcade.display.signs import Sign
-from haptic_arcade.display.skins import skin
+from haptic_arcade.display.skins import SKINS, skin
 from haptic_arcade.display.viewport import Viewport
 from haptic_arcade.display.wood import wood_grain
 from haptic_arcade.games.game import Event
@@ -39,7 +39,7 @@ class _Batch(NamedTuple):
 
     @classmethod
     def of(cls, prop: Prop) -> "_Batch":
-        finish: str = prop.skin or ("wood" if prop.wooden else "solid")
+        finish: str = prop.skin or ("wood" if prop.wooden else "matte" if prop.matte else "solid")
         if isinstance(prop.shape, Neon | Flames):
             finish = "neon" if isinstance(prop.shape, Neon) else "flames"
         return cls(prop.body, finish, prop.casts_shadow, prop.shown_by, prop.unseen_by)
@@ -174,9 +174,6 @@ class Stage:
         self._root.set_shader_inputs(
             to_shadow=self._root.get_mat(lamp) * lens.get_projection_mat() * to_texture,
             toward_lamp=toward,
-            # A lamp overhead lights all upright faces alike, so then the eye lends some light.
-            eye_light=6 * max(toward.z - 0.9, 0.0),
-            shadow_gap=max(0.004, (radius_m - 3) / 200),  # a wide scene's shadows are coarser
             shadows=self.viewport.shadows,
         )
 
@@ -201,8 +198,9 @@ class Stage:
             elif batch.finish == "wood":
                 holder.set_shader(shader("wood"))
                 holder.set_shader_input("grain", wood_grain())
-            elif batch.finish != "solid":
-                holder.set_shader(shader("sky" if batch.finish == "sky" else "skinned"))
+            else:
+                holder.set_shader(shader(batch.finish))
+            if batch.finish in SKINS:
                 holder.set_shader_input("skin", skin(batch.finish))
             if batch.finish == "sky":
                 holder.set_bin("fixed", 0)  # after all that covers it

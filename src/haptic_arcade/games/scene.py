@@ -25,14 +25,17 @@ class Lathe(Struct, frozen=True, tag="lathe"):
     """A solid turned about z, from points of (radius, height) listed from the bottom up."""
 
     profile_m: _Path
+    sides: Annotated[int, Meta(ge=3, le=64)] = 28
 
     @classmethod
-    def ball(cls, radius_m: float) -> "Lathe":
-        angles = (math.pi * n / 12 for n in range(13))
-        return cls(tuple((radius_m * math.sin(a), -radius_m * math.cos(a)) for a in angles))
+    def ball(cls, radius_m: float, sides: int = 28) -> "Lathe":
+        rings = 3 * sides // 7
+        angles = (math.pi * n / rings for n in range(rings + 1))
+        return cls(tuple((radius_m * math.sin(a), -radius_m * math.cos(a)) for a in angles), sides)
 
     def scaled(self, factor: float) -> "Lathe":
-        return Lathe(tuple((across * factor, up * factor) for across, up in self.profile_m))
+        profile_m = tuple((across * factor, up * factor) for across, up in self.profile_m)
+        return Lathe(profile_m, self.sides)
 
 
 class Neon(Struct, frozen=True, tag="neon"):
@@ -99,6 +102,8 @@ class Prop(Struct, frozen=True, omit_defaults=True):
     """About x, before it is turned."""
     skin: Literal["", "plates", "ball", "sky"] = ""
     """A texture: for a level box, a ball, or the inside of a cylinder round the whole scene."""
+    matte: bool = False
+    """It has no gloss and takes no shadow, and so is quicker to draw."""
     shown_by: str = ""
     """It is drawn only while this readout has text."""
     unseen_by: int | None = None

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from haptic_arcade.games.battle_pong.arena import (
     BALL_RADIUS_M,
     CEILING_M,
@@ -53,23 +55,14 @@ _PARAPET_M = 0.7
 _LIFT_M = 0.01
 
 _SKY = Lathe(((48.0, 34.0), (48.0, -40.0)))
-_TUSK = Lathe(((0.34, 0.0), (0.3, 0.8), (0.16, 1.3), (0.2, 1.5), (0.1, 3.2), (0.0, 4.3)))
+_TUSK = Lathe(((0.34, 0.0), (0.3, 0.8), (0.16, 1.3), (0.2, 1.5), (0.1, 3.2), (0.0, 4.3)), 6)
 _TORSO = Lathe(
-    ((0.0, 0.22), (0.12, 0.4), (0.2, 0.8), (0.17, 0.92), (0.38, 1.25), (0.33, 1.4), (0.08, 1.46))
+    ((0.0, 0.22), (0.12, 0.4), (0.2, 0.8), (0.17, 0.92), (0.38, 1.25), (0.33, 1.4), (0.08, 1.46)),
+    10,
 )
-_BARREL = Lathe(
-    (
-        (0.0, -0.5),
-        (0.09, -0.5),
-        (0.06, -0.38),
-        (0.06, 0.15),
-        (0.085, 0.2),
-        (0.085, 0.34),
-        (0.0, 0.3),
-    )
-)
-_ROCKET = Lathe(((0.0, -0.25), (0.13, -0.3), (0.07, -0.12), (0.09, 0.1), (0.0, 0.32)))
-_MINE = Lathe(((0.36, 0.0), (0.34, 0.08), (0.2, 0.17), (0.07, 0.19), (0.06, 0.27), (0.0, 0.28)))
+_BARREL = Lathe(((0.09, -0.5), (0.06, -0.38), (0.06, 0.15), (0.085, 0.34), (0.0, 0.3)), 10)
+_ROCKET = Lathe(((0.0, -0.25), (0.13, -0.3), (0.07, -0.12), (0.09, 0.1), (0.0, 0.32)), 8)
+_MINE = Lathe(((0.36, 0.0), (0.34, 0.08), (0.2, 0.17), (0.07, 0.19), (0.06, 0.27), (0.0, 0.28)), 12)
 
 
 def _dim(color: Color, share: float) -> Color:
@@ -77,9 +70,9 @@ def _dim(color: Color, share: float) -> Color:
 
 
 def _hoop(radius_m: float, thickness_m: float) -> Lathe:
-    angles = (math.tau * n / 6 for n in range(7))
+    angles = (math.tau * n / 4 for n in range(5))
     return Lathe(
-        tuple((radius_m + thickness_m * math.cos(a), thickness_m * math.sin(a)) for a in angles)
+        tuple((radius_m + thickness_m * math.cos(a), thickness_m * math.sin(a)) for a in angles), 24
     )
 
 
@@ -108,7 +101,7 @@ def _court(is_solo: bool) -> Iterator[Prop]:
             at = (x + side * 0.15, y * HALF_LENGTH_M, 0.0)
             yield Prop(_TUSK, _STONE, at, glow=0.2)
             color = PLAYER_COLORS[y > 0] if y else WHITE
-            yield Prop(Lathe(((0.22, 1.34), (0.23, 1.46))), color, at, glow=1.0)
+            yield Prop(Lathe(((0.22, 1.34), (0.23, 1.46)), 6), color, at, glow=1.0)
     for player in (0, 1):
         yield from _half(player)
 
@@ -136,11 +129,11 @@ def _body(fighter: Fighter) -> Iterator[Prop]:
     color, ahead = PLAYER_COLORS[fighter.player], fighter.walker.forward
     part = partial(Prop, body=fighter.walker.body.index, glow=0.2, casts_shadow=True)
     yield part(_TORSO, _ARMOUR)
-    yield part(Lathe.ball(0.19), _ARMOUR, (0, 0, 1.61))
+    yield part(Lathe.ball(0.19, 10), _ARMOUR, (0, 0, 1.61))
     yield part(Box((0.3, 0.14, 0.07)), color, (0, ahead * 0.13, 1.63), glow=1.0)
-    yield part(Lathe(((0.19, 0.8), (0.21, 0.86), (0.18, 0.93))), color, glow=1.0)
+    yield part(Lathe(((0.19, 0.8), (0.21, 0.86), (0.18, 0.93)), 10), color, glow=1.0)
     for side in (-1, 1):
-        yield part(Lathe(((0.17, 0.0), (0.15, 0.12), (0.0, 0.42))), color, (side * 0.4, 0, 1.24))
+        yield part(Lathe(((0.17, 0.0), (0.15, 0.12), (0.0, 0.42)), 6), color, (side * 0.4, 0, 1.24))
     yield part(Neon.arc(0.3, width_m=0.02, halo_m=0.1), color, (0, 0, 0.2), casts_shadow=False)
 
 
@@ -158,10 +151,10 @@ def _tools(fighter: Fighter) -> Iterator[Prop]:
     part = partial(held, shown_by=f"gun{n}", tip_deg=-90 * ahead)
     slung = (ahead * 0.3, -ahead * 0.3, -0.24)  # clear of the line of sight
     yield part(_BARREL, _ARMOUR, slung, glow=0.1)
-    yield part(Lathe(((0.0, -0.505), (0.065, -0.505))), color, slung, glow=1.0)
+    yield part(Lathe(((0.0, -0.505), (0.09, -0.5)), 10), color, slung, glow=1.0)
     yield part(Box((0.04, 0.18, 0.07)), _STONE, (slung[0], slung[1], -0.38))
     for along_m in (-0.3, -0.1, 0.1):
-        yield part(Lathe(((0.072, along_m), (0.072, along_m + 0.05))), color, slung)
+        yield part(Lathe(((0.072, along_m), (0.072, along_m + 0.05)), 10), color, slung)
     for radius_m in (0.012, 0.11):
         sight = Neon.arc(radius_m, width_m=0.012, halo_m=0.02)
         at = (0, ahead * 1.5, 0)
@@ -175,13 +168,13 @@ def _weapons(fighter: Fighter) -> Iterator[Prop]:
     n, color, ahead = fighter.player + 1, PLAYER_COLORS[fighter.player], fighter.walker.forward
     rocket = partial(Prop, body=fighter.gun.rocket.index, shown_by=f"rocket{n}")
     yield rocket(_ROCKET, color, tip_deg=-90 * ahead, glow=0.7, casts_shadow=True)
-    yield rocket(Flames(0.06, (0, -ahead * 1.9, 0), 0.26, 14), _FLAME, (0, -ahead * 0.3, 0))
+    yield rocket(Flames(0.06, (0, -ahead * 1.9, 0), 0.26, 9), _FLAME, (0, -ahead * 0.3, 0))
     for state, shell in (("arming", MINE_RED), ("armed", MINE_BLACK)):
         part = partial(Prop, body=fighter.mines.mine.index, shown_by=f"{state}{n}")
         yield part(_MINE, shell, glow=0.6)
         yield part(Neon.arc(TRIP_M, width_m=0.008, halo_m=0.03), _dim(color, 0.5), (0, 0, _LIFT_M))
     fire = partial(Prop, body=fighter.mines.fire.index, shown_by=f"fire{n}")
-    yield fire(Flames(0.8 * FIRE_RADIUS_M, (0, 0, 1.5), 0.42, 36), _FLAME)
+    yield fire(Flames(0.8 * FIRE_RADIUS_M, (0, 0, 1.4), 0.45, 24), _FLAME, (0, 0, 0.3))
     yield fire(Neon.arc(FIRE_RADIUS_M, width_m=0.03, halo_m=0.2), _FLAME, (0, 0, _LIFT_M))
 
 
@@ -209,7 +202,7 @@ def _labels(player: int) -> Iterator[Label]:
 
 def pong_scene(arena: Arena, fighters: Sequence[Fighter]) -> Scene:
     props = list(_court(is_solo=len(fighters) == 1))
-    ball = Lathe.ball(BALL_RADIUS_M)
+    ball = Lathe.ball(BALL_RADIUS_M, 20)
     props.append(Prop(ball, WHITE, body=arena.ball.index, glow=0.6, casts_shadow=True, skin="ball"))
     cameras: list[Camera] = []
     labels = [Label("banner", (0.0, 0.3), 0.18)]
@@ -222,7 +215,7 @@ def pong_scene(arena: Arena, fighters: Sequence[Fighter]) -> Scene:
         for player in range(len(fighters))
     )
     return Scene(
-        tuple(props),
+        tuple(structs.replace(prop, matte=True) for prop in props),
         tuple(cameras),
         tuple(labels),
         REACTIONS,
