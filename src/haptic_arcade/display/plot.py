@@ -61,16 +61,16 @@ def plot_forces(recording: Recording, path: Path) -> None:
     if is_the_recording:
         raise ArcadeError(f"{path} is the recording itself. Give the plot another name.")
     header = recording.header
-    figure = Figure(figsize=(12, 0.8 + 3.2 * len(header.seats)), layout="constrained")
-    rows = figure.subplots(
-        2 * len(header.seats), sharex=True, height_ratios=[2, 1] * len(header.seats)
-    )
+    players = [n for n, seat in enumerate(header.seats) if seat.source != "peer"] or [0]
+    figure = Figure(figsize=(12, 0.8 + 3.2 * len(players)), layout="constrained")
+    rows = figure.subplots(2 * len(players), sharex=True, height_ratios=[2, 1] * len(players))
     scores = " – ".join(map(str, recording.last_frame.scores))
     figure.suptitle(
         f"{header.title}: {scores} after {recording.duration_s:.1f} s", parse_math=False
     )
-    for player, (forces, motors) in enumerate(_envelopes(recording)):
-        force_axes, motor_axes, seat = rows[2 * player], rows[2 * player + 1], header.seats[player]
+    envelopes = _envelopes(recording)
+    for player, force_axes, motor_axes in zip(players, rows[::2], rows[1::2], strict=True):
+        (forces, motors), seat = envelopes[player], header.seats[player]
         force_axes.set_title(f"Player {player + 1}: {seat.name}", loc="left", parse_math=False)
         for axis, (name, color) in enumerate(_FORCES):
             low, high = forces.low[:, axis], forces.high[:, axis]

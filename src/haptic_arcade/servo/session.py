@@ -40,7 +40,7 @@ class Session:
         self._process, self._lifeline = child.process, child.lifeline
         self._link: Link[Report] = Link(child.connection, Report)
         self._reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
-        self._sending = threading.Lock()
+        self._sending, self._delivering = threading.Lock(), threading.Lock()
         self._in_match = self._closing = self._had_pads = self._stalled = False
         self._patience_s = math.inf
         self._match_ended = threading.Event()
@@ -70,10 +70,9 @@ class Session:
             self._link.flush()
 
     def post(self, report: Report) -> None:
-        """Add a report of the main process's own."""
-        for listener in self.listeners:
-            listener(report)
-        self._reports.put(report)
+        """From any thread. Listeners get one report at a time."""
+        with self._delivering:
+            self._deliver(report)
 
     def waiting_reports(self) -> Iterator[Report]:
         while not self._reports.empty():
@@ -99,14 +98,14 @@ class Session:
                 if select.select([self._link.connection], [], [], LISTEN_S)[0]:
                     silent_s = 0.0
                     for report in self._link.receive():
-                        self._deliver(report)
+                        self.post(report)
                 else:
                     silent_s += LISTEN_S
             reason = f"The game did not respond for {self._patience_s:g} seconds, so it was stopped"
             self._process.kill()
         if not self._closing:
             self._end_process()
-            self._deliver(messages.Failed(f"{reason}. All motors are off.", fatal=True))
+            self.post(messages.Failed(f"{reason}. All motors are off.", fatal=True))
 
     def _deliver(self, report: Report) -> None:
         if isinstance(report, Header):
