@@ -60,6 +60,18 @@ def test_a_goal_that_is_on_its_way_when_time_is_called_counts_for_both():
     assert host.scores == guest.scores == [1, 0]
 
 
+def test_a_puck_that_is_handed_over_on_the_very_line_is_not_handed_straight_back():
+    twins = Twins("air-hockey", 0.3).play(2)
+    twins.play_until(lambda: twins.games[0].decides)
+    host, before = twins.games[0], twins.lines[1].handovers
+    host.puck.position, host.puck.velocity = (0.3, -0.04396), (0, 0.998)
+    twins.matches[0].peer.ticks += 1
+    twins.matches[0].peer.answer()
+    assert not host.decides
+    assert twins.play(0.3).games[1].decides
+    assert twins.lines[1].handovers == before
+
+
 @pytest.mark.parametrize("game", ["battle-pong", "air-hockey"])
 def test_each_hit_is_worked_out_and_felt_at_once_on_its_own_players_machine(game):
     twins = Twins(game, 0.3, ("bot:hard",) * 2, keeps=True).play(25)

@@ -132,7 +132,11 @@ def drawn_steps_m(records, body):
 
 
 def strike_delays_s(records, player):
-    """From each of a player's hits to the first sample of force that shows it."""
+    """From each of a player's hits to the first sample of force that shows it.
+
+    A hit cannot show while the force is already at the device's limit, and is left out.
+    """
+    limit_n = 0.999 * records[0].seats[player].peak_force_n
     samples = samples_of(_frames(records), player)
     times_s, forces_n = samples[:, 0], samples[:, 4:]
     delays_s = []
@@ -142,7 +146,7 @@ def strike_delays_s(records, player):
             felt = (
                 np.linalg.norm(forces_n[first : first + 400] - forces_n[first - 1], axis=1) > 0.02
             )
-            if len(felt) == 400:
+            if len(felt) == 400 and np.linalg.norm(forces_n[first - 1]) < limit_n:
                 delays_s.append(
                     times_s[first + felt.argmax()] - record.time_s if felt.any() else math.inf
                 )

@@ -30,6 +30,8 @@ from haptic_arcade.servo.peer.tally import Tally
 HOST = 0
 # With no news, a packet goes out every this many ticks.
 SEND_EVERY_TICKS = 3
+# After an upset one goes out on every tick, for as long as a soft contact may last.
+HURRIED_TICKS = 8
 OVERDUE_S = 0.25
 MAX_READOUTS = 64
 
@@ -63,6 +65,7 @@ class Peer:
         self._forwarded: list[tuple[Player, str]] = []
         self._sent_readouts: dict[str, str] = {}
         self._resets = self._their_delay_ticks = self._heard_tick = self._sent_tick = 0
+        self._changed_tick = self._hurried_until = 0
         self._holds = self._has_news = False
         for body in sharing.own[1 - here]:
             body.layers = 0
@@ -117,12 +120,17 @@ class Peer:
         game = self._game
         if game.reset_asked and self._here == HOST:
             self._reset()
-        if game.decides and game.keeper() != self._here:
+        # A ball that has just come may seem, by a rounding, not yet to have crossed the line.
+        if game.decides and self.ticks != self._changed_tick and game.keeper() != self._here:
             self._speak(hands_over=True)
             self._set_deciding(False)
             if self._ball:
                 self._ball.begin((self._playout.delay_ticks + self._their_delay_ticks) / SYNC_HZ)
-        elif self._has_news or self.ticks - self._sent_tick >= SEND_EVERY_TICKS:
+        elif (
+            self._has_news
+            or self.ticks < self._hurried_until
+            or self.ticks - self._sent_tick >= SEND_EVERY_TICKS
+        ):
             self._speak()
 
     def tell(self, event: Event) -> None:
@@ -132,6 +140,8 @@ class Peer:
             Happening(event.name, player, (x, y, z), round(event.strength * PER_UNIT))
         )
         self._has_news = True
+        if event.name in self._sharing.upsets:
+            self._hurried_until = self.ticks + HURRIED_TICKS
 
     def forward(self, player: int, action: str) -> bool:
         """Pass on an action if it is for the other machine to carry out, and say whether it is."""
@@ -242,7 +252,7 @@ class Peer:
         return Event(happening.name, self._game.world.time_s, happening.player, at, strength)
 
     def _set_deciding(self, decides: bool) -> None:
-        self._game.decides, self._has_news = decides, True
+        self._game.decides, self._has_news, self._changed_tick = decides, True, self.ticks
         self._sent_readouts = dict(self._game.readouts)
         self._pieces.forget()
         self._pace_their_bodies()
