@@ -181,3 +181,20 @@ def test_the_menu_joins_after_a_wrong_code_and_asks_for_a_rematch(screen, launch
     assert json.loads((home / "settings.json").read_text())["last_host"] == place
     xdotool("key", "Escape", "sleep", 0.3, "key", "Down", "Down", "Down", "Return")  # Restart
     eventually(lambda: recorded(lambda r: r.duration_s > 0.5, "host/a-2.mcap"))
+
+
+def test_a_paused_host_stays_paused_when_a_guest_comes_and_when_it_goes(screen, launch, recorded):
+    place = f"{LOOPBACK}:{free_port()}"
+    window = launch("play", "battle-pong", "--host", place, "--code", "a", "--record", "a.mcap")
+    eventually(lambda: screen.count_of((255, 153, 31)) > 3000)  # the health bar
+    xdotool("key", "Escape")
+    eventually(screen.shows_menu)
+    guest = launch("play", "battle-pong", "--headless", "--join", place, "--code", "a", beside="b")
+    eventually(lambda: "The other player has paused" in guest.errors)
+    guest.process.kill()
+    eventually(lambda: "is lost" in window.errors and recorded(lambda r: r.header, "a-2.mcap"))
+    xdotool("sleep", 1)
+    assert screen.shows_menu()
+    assert [recorded(lambda r: r.duration_s, name) for name in ("a.mcap", "a-2.mcap")] == [0, 0]
+    xdotool("key", "Escape")
+    eventually(lambda: recorded(lambda r: r.duration_s > 0.2, "a-2.mcap"))

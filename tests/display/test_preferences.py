@@ -101,6 +101,12 @@ def test_a_key_that_the_user_chose_wins_over_the_one_that_stops_forces(name):
     assert (keymap[name], keymap["forces"]) == ("f", "")
 
 
+def test_the_music_volume_and_the_last_host_are_kept(home):
+    home.mkdir()
+    (home / "settings.json").write_text('{"version": 1, "music_volume": 0.2, "last_host": "a:1"}')
+    assert load_preferences() == Preferences(music_volume=0.2, last_host="a:1")
+
+
 def test_a_shared_mouse_is_kept_only_for_games_with_turns():
     preferences = Preferences(seats=("mouse", "mouse"))
     assert preferences.seats_for(turns=True) == ("mouse", "mouse")

@@ -163,7 +163,7 @@ def test_a_pad_changes_the_pucks_speed_and_its_own_strength(playing, screen, hom
     eventually(lambda: remembered(home).get("games") == {"air-hockey": {"puck_speed": 2.0}})
     game.tap("start")
     eventually(screen.shows_menu)
-    game.tap("dpdown", "dpdown", "a", *["dpdown"] * 4, "dpright")
+    game.tap("dpdown", "dpdown", "a", *["dpdown"] * 5, "dpright")
     eventually(lambda: remembered(home)["pad_strengths"] == {"Test Pad": 1.1})
 
 
@@ -171,7 +171,7 @@ def test_a_motors_threshold_is_tried_as_it_is_set(playing, screen, home):
     game = playing("--p1", "pad", pad=True)
     game.tap("start")
     eventually(screen.shows_menu)
-    game.tap("dpdown", "dpdown", "a", *["dpdown"] * 6, "dpright")
+    game.tap("dpdown", "dpdown", "a", *["dpdown"] * 7, "dpright")
     eventually(lambda: remembered(home).get("pad_thresholds") == {"Test Pad": [0.1, 0.08]})
     eventually(lambda: (0, round(0.08 * 0xFFFF)) in game.rumbles)
 

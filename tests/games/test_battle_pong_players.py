@@ -82,6 +82,12 @@ def test_the_assist_lets_a_newcomer_on_a_mouse_return_most_balls():
     assert share_returned("on") > 0.6 > 0.4 > share_returned("off")
 
 
+def test_two_players_who_do_nothing_do_not_rally_for_ever():
+    court = Court(assist="on").press("new-ball")
+    court.play_until(lambda: court.events("bounce"), most_s=15)
+    assert court.events("hit")
+
+
 def test_a_pads_sticks_walk_and_move_the_hand_and_its_triggers_are_buttons(pads, plug):
     pad = plug()
     court = Court("pad", pads=pads.present)

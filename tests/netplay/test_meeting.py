@@ -136,6 +136,17 @@ def test_a_guest_whose_host_dies_plays_out_the_time_alone(host, join, tmp_path):
     assert len(guest.result["scores"]) == 1
 
 
+def test_a_win_stands_though_the_loser_leaves_at_once(host, port):
+    hosting_end = host()
+    with Caller.to(port) as caller:
+        packet = caller.say(GREETING, HELLO).hear(Packet)
+        caller.say(echo(packet, points=(0, -99), finished=True))
+        while not caller.hear(Packet).finished:
+            pass
+    result = hosting_end.result
+    assert (result["finished"], result["winner"], result["scores"]) == (True, 1, [99, 0])
+
+
 def raw(value):
     body = msgspec.msgpack.encode(value)
     return len(body).to_bytes(2) + body

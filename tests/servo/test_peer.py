@@ -167,6 +167,37 @@ def test_a_shuffleboard_reset_in_the_guests_turn_starts_both_tables_again():
     assert host == guest
 
 
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("after_s", [0.3, 0.4, 0.5, 0.6])
+def test_a_shuffleboard_reset_in_a_bots_swing_throws_nothing_and_play_goes_on(side, after_s):
+    twins = Twins("shuffleboard", 0.05, rules="zones")
+    twins.play_until(lambda: twins.games[side].decides and twins.games[side].throw.gripped)
+    press(twins.play(after_s), side, "reset").play(0.8)
+    assert not twins.games[0].table.in_play
+    twins.play_until(lambda: twins.games[1].decides and twins.games[1].throw.gripped)
+    assert twins.games[1].throw.puck not in twins.games[1].table.in_play
+
+
+@pytest.mark.parametrize("game", ["shuffleboard", "air-hockey", "battle-pong"])
+def test_the_wildest_mouse_play_is_never_taken_for_nonsense(game):
+    twins, chance = Twins(game, 0.05, ("mouse", "mouse")), random.Random(1)
+    for _ in range(1000):
+        for side, match in enumerate(twins.matches):
+            at = tuple(chance.uniform(-8, 8) for _ in range(3))
+            match.seats[side].pointer.point(at, match.game.world.time_s)
+            if chance.random() < 0.1 and match.game.offered_actions:
+                match.act(side, match.game.offered_actions[0].name, chance.random() < 0.6)
+        twins.play(0.016)
+    assert twins.faults == ["", ""]
+
+
+@pytest.mark.parametrize(("side", "changes"), [(1, {"asks_reset": True}), (0, {"resets": 1})])
+def test_a_reset_is_refused_in_a_game_that_has_none(side, changes):
+    twins = Twins("air-hockey", 0)
+    twins.lines[side].tamper = lambda packet: structs.replace(packet, **changes)
+    assert "does not have" in twins.play(0.2).faults[1 - side]
+
+
 def test_an_action_on_the_ball_reaches_whichever_machine_has_it():
     twins = press(idle_pong(0.3), 1, "new-ball").play(1.2)
     assert twins.games[1].decides

@@ -70,6 +70,16 @@ def test_version_1_keeps_its_optional_fields():
     assert shuffleboard.seats[0].reach.throws
 
 
+def test_version_1_keeps_a_guests_view_of_battle_pong():
+    recording = Recording(Path(__file__).with_name("version-1-battle-pong.mcap"))
+    header, scene = recording.header, recording.header.scene
+    assert ([seat.source for seat in header.seats], header.first_person) == (["peer", "bot"], 1)
+    assert header.seats[1].reach.is_pose
+    assert (len(scene.music.parts), len(scene.meters)) == (6, 2)
+    assert {prop.skin for prop in scene.props} == {"", "sky", "plates", "ball"}
+    assert (recording.result.seconds, recording.result.events["hit"]) == (2.6, 1)
+
+
 @given(st.floats(0, 1))
 def test_a_recording_cut_anywhere_opens_as_far_as_it_goes(recorded, tmp_path, share):
     path, records = recorded

@@ -1,17 +1,14 @@
 """The program in the window: menus around matches that the servo plays."""
 
-from __future__ import annotations
-
-import random
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from haptic_arcade.display import pages
 from haptic_arcade.display.best_times import BestTimes
+from haptic_arcade.display.booking import Booking, fresh_seed
 from haptic_arcade.display.keymap import key_title
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import WIDTH, Menu
@@ -22,22 +19,14 @@ from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.sound import SoundMixer
 from haptic_arcade.display.speaker import speakers
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.catalog import BUILT_IN, find_game
+from haptic_arcade.games.catalog import find_game
 from haptic_arcade.games.game import Event
-from haptic_arcade.netplay import meet
 from haptic_arcade.netplay.invitation import Invitation
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report, Start
 from haptic_arcade.servo.records import Frame, Header, Result
-from haptic_arcade.servo.seat_spec import SeatSpec, parse_seat
+from haptic_arcade.servo.seat_spec import parse_seat
 from haptic_arcade.servo.session import Session
-
-if TYPE_CHECKING:
-    from haptic_arcade.netplay.meeting import Meeting
-
-
-def fresh_seed() -> int:
-    return random.randrange(1_000_000)
 
 
 class Arcade:
@@ -60,20 +49,18 @@ class Arcade:
         self.match: LiveMatch | None = None
         self._screen, self._session, self._once = screen, session, once
         self._sound = SoundMixer()
-        self._request = self._first = first
-        self._begun: Start | None = None
-        self._awaited = self._in_play = self._quitting = False
+        self._booking, self._first = Booking(session), first
+        self._in_play = self._quitting = False
         self._compiled_share: float | None = None
         self._router = Router(screen, self)
         self._looked: object = None
-        self._meeting: Meeting | None = None
-        self._network_notice, self._forces_on = "", True
+        self._forces_on = True
         session.listeners += [self._hear, self.best_times]
         self._apply_preferences()
         if first is None:
             self.go_home()
         else:
-            self._set_out(first, invitation)
+            self._booking.start(first, invitation)
 
     def sounding(self) -> AbstractContextManager[None]:
         return speakers(self._sound)
@@ -88,7 +75,7 @@ class Arcade:
                 while going:
                     going = self.step()
         finally:
-            self.leave_meeting()
+            self._booking.leave_meeting()
 
     def step(self) -> bool:
         """Do one frame, and say whether to go on."""
@@ -102,37 +89,35 @@ class Arcade:
     @property
     def needs_focus(self) -> bool:
         """Over a network, a look at another window must not stop the other player too."""
-        return bool(self.match and self.match.controls.need_focus and not self._meeting)
+        return bool(self.match and self.match.controls.need_focus and not self._booking.meeting)
 
     def play(self, game: str, invitation: Invitation | None = None) -> None:
         seats = tuple(
             map(parse_seat, self.preferences.seats_for(turns=find_game(game).takes_turns))
         )
         settings = dict(self.preferences.games.get(game, {}))
-        self._set_out(Start(game, seats, fresh_seed(), None, settings, windowed=True), invitation)
+        self._booking.start(
+            Start(game, seats, fresh_seed(), None, settings, windowed=True), invitation
+        )
 
     def rematch(self) -> None:
-        if self._meeting is not None:
-            self._meeting.rematch()
-        elif self._request is not None:
-            self._start(structs.replace(self._request, seed=fresh_seed()))
+        self._booking.start_again()
+        if self._booking.meeting is not None:  # the other machine may take a while to answer
+            self.menu.close_all()
 
     def resume(self) -> None:
         self.menu.close_all()
-        self._session.send(messages.Pause(False))
+        self._booking.pause(False)
 
     def leave_meeting(self) -> None:
-        meeting, self._meeting, self._network_notice = self._meeting, None, ""
-        if meeting is not None:
-            meeting.close()
-            if self._showing_off:
-                self._show_off()
+        """From the page that was joining one. The backdrop may have run out meanwhile."""
+        if self._booking.meeting is not None:
+            self._booking.start_backdrop()
 
     def go_home(self) -> None:
-        self.leave_meeting()
         self.menu.close_all()
         self.menu.open(partial(pages.home, self))
-        self._show_off()
+        self._booking.start_backdrop()
 
     def quit(self) -> None:
         self._quitting = True
@@ -152,39 +137,20 @@ class Arcade:
 
     def show_off(self, game: str) -> None:
         """Have bots play a game silently behind the menu, unless they already are."""
-        if not (self._request and self._showing_off and self._request.game == game):
-            self._show_off(game)
-
-    @property
-    def _showing_off(self) -> bool:
-        return self._request is not None and self._request.purpose == "backdrop"
-
-    def _set_out(self, request: Start, invitation: Invitation | None) -> None:
-        self.leave_meeting()
-        if invitation is None:
-            self._start(request)
-        else:
-            self._meeting = meet(self._session, request, invitation)
-
-    def _start(self, request: Start) -> None:
-        self._request, self._awaited = request, True
-        self._session.send(request)
-
-    def _show_off(self, game: str | None = None) -> None:
-        """With no game named, it is the last one played, or else the first of all."""
-        last = self._request.game if self._request else ""
-        game = game or (last if last in BUILT_IN else next(iter(BUILT_IN)))
-        self._start(Start(game, (SeatSpec("bot", "hard"),) * 2, fresh_seed(), purpose="backdrop"))
+        booking = self._booking
+        if not (booking.request and booking.is_backdrop and booking.request.game == game):
+            booking.start_backdrop(game)
 
     def _apply_preferences(self) -> None:
         self._sound.set_volumes(self.preferences)
         self._session.send(self.preferences.strengths)
 
     def _hear(self, report: Report) -> None:
-        if isinstance(report, Header) or not self._showing_off:
+        if isinstance(report, Header) or not self._booking.is_backdrop:
             self._sound.hear(report)
 
     def _take(self, report: Report) -> None:
+        booking = self._booking
         match report:
             case messages.Compiling(share_done):
                 self._compiled_share = share_done
@@ -196,27 +162,32 @@ class Arcade:
                 self._fail(report)
             case messages.Forces(on):
                 self._forces_on = on
-            case messages.Notice(text) if self._meeting is not None:
-                self._network_notice = text
-            case messages.Unjoined(reason) if self._meeting is not None:
+            case messages.Notice(text) if booking.meeting is not None:
+                booking.notice = text
+            case messages.Unjoined(reason) if booking.meeting is not None:
                 if self.match is None:
                     raise ArcadeError(reason)
                 self.leave_meeting()
                 self.menu.notice = reason
             case messages.Begun(request):
-                self._begun = request
-                if self._meeting is not None:  # it starts matches by itself
-                    self._request, self._awaited = request, True
-            case Header() if self._begun == self._request:
+                booking.note_begun(request)
+            case Header() if booking.has_begun:
                 viewport, keys = self._screen.viewport, self.preferences.keys
                 self.match = LiveMatch(viewport, report, keys, self._session.send)
-                self._awaited, self._in_play, self._looked = False, not self._showing_off, None
-                if not self._showing_off:
+                booking.is_awaited, self._in_play, self._looked = (
+                    False,
+                    not booking.is_backdrop,
+                    None,
+                )
+                if not booking.is_backdrop:
                     self.menu.close_all()
-            case _ if self.match is not None and not self._awaited:
+                if booking.is_paused:  # the other machine began it, and this player may have let go
+                    self.command(self.match, "pause")
+            case _ if self.match is not None and not booking.is_awaited:
                 self._follow(self.match, report)
 
     def _follow(self, live: LiveMatch, report: Report) -> None:
+        booking = self._booking
         match report:
             case Frame():
                 live.frames.append(report)
@@ -224,27 +195,28 @@ class Arcade:
                 live.events.append(report)
             case messages.Held():
                 live.held = report
-            case messages.Retuned(settings) if self._request is not None:
-                merged = self._request.settings | settings
-                self._request = structs.replace(self._request, settings=merged)
+            case messages.Retuned(settings) if booking.request is not None:
+                merged = booking.request.settings | settings
+                booking.request = structs.replace(booking.request, settings=merged)
                 self.preferences.games.setdefault(live.header.game, {}).update(settings)
                 self.remember()
-            case Result() if self._showing_off:
-                if self._meeting is None:
-                    self._show_off()
+            case Result() if booking.is_backdrop:
+                if booking.meeting is None:
+                    booking.start_backdrop()
             case Result():
                 self._quitting = self._once
+                booking.pause(True)
                 self.menu.close_all()
                 self.menu.open(partial(pages.outcome, self, live, report))
 
     def _fail(self, failure: messages.Failed) -> None:
         # A match that was named on the command line fails there too.
-        named = self._first and self._request and self._first.seed == self._request.seed
-        self.leave_meeting()
-        if failure.fatal or named or self._showing_off or self.match is None:
+        booking = self._booking
+        named = self._first and booking.request and self._first.seed == booking.request.seed
+        if failure.fatal or named or booking.is_backdrop or self.match is None:
             raise ArcadeError(failure.reason)
-        if self._awaited and self.match is not None and not self._in_play:
-            self._show_off()  # it never began, so stay on the page that set it up
+        if booking.is_awaited and self.match is not None and not self._in_play:
+            booking.start_backdrop()  # it never began, so stay on the page that set it up
         else:
             self.go_home()
         self.menu.notice = failure.reason
@@ -260,7 +232,7 @@ class Arcade:
             preferences.scope = not preferences.scope
             self.remember()
         else:
-            self._session.send(messages.Pause(True))
+            self._booking.pause(True)
             page = pages.help_page if command == "help" else pages.paused
             self.menu.open(partial(page, self, live))
 
@@ -271,7 +243,11 @@ class Arcade:
             self._draw_notices()
             return
         view = live.view
-        camera = view.cameras[0] if self._showing_off else view.camera_named(self.preferences.view)
+        camera = (
+            view.cameras[0]
+            if self._booking.is_backdrop
+            else view.camera_named(self.preferences.view)
+        )
         self._router.drew_menu = in_menu = self.menu.is_open
         crowded = in_menu or self.preferences.scope
         view.stage.aim(camera, shift=in_menu * WIDTH / overlay.width / 2, crowded=crowded)
@@ -291,7 +267,7 @@ class Arcade:
         self._draw_notices()
 
     def _draw_notices(self) -> None:
-        lines = [self._network_notice] if self._network_notice else []
+        lines = [self._booking.notice] if self._booking.notice else []
         if not self._forces_on and self.match is not None:
             key = key_title(self.match.controls.keymap["forces"])
             lines.append(

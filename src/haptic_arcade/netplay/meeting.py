@@ -126,7 +126,10 @@ class Meeting(ABC):
         except LinkLostError as error:
             # After its last packet, the match here comes to its own end.
             if self._is_playing and not self._have_they_ended:
-                self._play_out_alone()
+                if any(p.finished or p.ended_s for p in (self._told, self._heard) if p):
+                    self._session.send(messages.Heard(None))
+                else:
+                    self._play_out_alone()
             # If both ends finished the match, this one may well be about to leave too.
             self._loop.call_later(2 * PARTING_S * self._have_they_ended, self._tell_of_loss, error)
             return error
@@ -136,7 +139,10 @@ class Meeting(ABC):
 
     def _tell_of_loss(self, error: LinkLostError) -> None:
         if self._wire is None:
-            notice = f"The link to the other player is lost: {error}. {self._notice_alone()}"
+            goes_on = error.may_retry or self._invitation.is_host
+            notice = (
+                f"The link to the other player is lost: {error}. {self._notice_alone() * goes_on}"
+            )
             self._session.post(messages.Notice(notice))
 
     async def _beat(self, wire: Wire) -> None:

@@ -33,7 +33,7 @@ class Servo:
         self._held = messages.Held(False)
         self._strengths = messages.Strengths(1.0, {})
         self._start: messages.Start | None = None
-        self._early: list[Packet] = []
+        self._early: list[Packet | None] = []
         """From another machine, for the match that is about to start."""
         # It outlasts the match, since whoever stopped them may have put their device down.
         self._forces_on = True
@@ -89,7 +89,7 @@ class Servo:
 
     def _begin_match(self, request: messages.Start) -> None:
         pads = {pad.number: pad for pad in self._pads.present}
-        self._paused = self._stop_asked = False
+        self._stop_asked = False
         self._held = messages.Held(False)
         self._link.queue(messages.Begun(request))
         self._link.flush()

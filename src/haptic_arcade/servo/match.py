@@ -167,13 +167,17 @@ class Match:
                 self.game.on_action(player, action, pressed)
             self._publish()
 
-    def hear(self, packet: Packet) -> None:
-        """Take a packet from the other machine. Its last one ends the match here too."""
-        if (peer := self.peer) is not None:
+    def hear(self, packet: Packet | None) -> None:
+        """Take a packet from the other machine. Its last one, or None, ends the match here too."""
+        if (peer := self.peer) is None:
+            return
+        if packet is None:
+            peer.take_last_word(self.steps / STEP_HZ)
+        else:
             peer.hear(packet)
-            if peer.ended_s is not None:
-                self._publish()
-                self._end()
+        if peer.ended_s is not None:
+            self._publish()
+            self._end()
 
     @property
     def is_settled(self) -> bool:

@@ -36,6 +36,8 @@ class Stop(Message, frozen=True):
 
 
 class Pause(Message, frozen=True):
+    """It outlasts the match, since another machine may start the next."""
+
     paused: bool
 
 
@@ -80,9 +82,9 @@ class SwitchForces(Message, frozen=True):
 
 
 class Heard(Message, frozen=True):
-    """From the other machine."""
+    """From the other machine. None says that it has gone, from a match that was already decided."""
 
-    packet: Packet
+    packet: Packet | None
 
 
 class Act(Message, frozen=True):

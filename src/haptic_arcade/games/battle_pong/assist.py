@@ -1,6 +1,7 @@
 """Makes up for the axes that a mouse or a stick lacks, by meeting a ball that passes nearby."""
 
 import math
+import random
 
 from haptic_arcade.games.battle_pong.arena import HALF_WIDTH_M, TICK_S, flown
 from haptic_arcade.games.battle_pong.paddle import Paddle
@@ -20,11 +21,22 @@ LUNGE_M, LUNGE_S = (-0.5, 0.9), 0.14
 SMASH_WINDOW_S = 0.45
 # A ball that passes the hand at the edge of the catch is sent this far to that side.
 AIM_M = 3.6
+# Without it, two players who did nothing would rally for ever.
+SCATTER_M = 0.5
 MARKED_FROM_S = 2.0
 
 
 class Assist:
-    def __init__(self, world: World, walker: Walker, paddle: Paddle, *, has_height: bool) -> None:
+    def __init__(
+        self,
+        world: World,
+        walker: Walker,
+        paddle: Paddle,
+        chance: random.Random,
+        *,
+        has_height: bool,
+    ) -> None:
+        self._chance, self._scatter_m = chance, 0.0
         self.marker = world.add_ball(ZERO, radius_m=0.01, layers=0)
         """Where the ball will pass the paddle."""
         self.marker.hidden = True
@@ -62,7 +74,10 @@ class Assist:
         if math.hypot(aside_m, above_m) > catch_m:
             return None
         shot = SMASH if now_s + until_s - swung_s < SMASH_WINDOW_S else LOB
-        aim_x = within(0.4 * arrival[0][0] + AIM_M * aside_m / CATCH_M, HALF_WIDTH_M - 0.3)
+        if stroke is None:
+            self._scatter_m = self._chance.uniform(-SCATTER_M, SCATTER_M)
+        aim_x = 0.4 * arrival[0][0] + AIM_M * aside_m / CATCH_M + self._scatter_m
+        aim_x = within(aim_x, HALF_WIDTH_M - 0.3)
         self._stroke = plan_stroke(
             now_s + until_s, arrival, rally.gravity_m_s2, shot, aim_x, forward
         )

@@ -41,7 +41,7 @@ class Fighter:
         axes = game.hand_axes[player]
         self.has_pose = axes == 3
         self.is_assisted = {"auto": not self.has_pose, "on": True}.get(game.settings.assist, False)
-        self.assist = Assist(game.world, self.walker, self.paddle, has_height=axes > 1)
+        self.assist = Assist(game.world, self.walker, self.paddle, game.random, has_height=axes > 1)
         self._loft = ZERO if self.has_pose else (self.walker.forward * LOFT_RAD, 0.0, 0.0)
         self._swung_s = -math.inf
         self._lunge = ZERO

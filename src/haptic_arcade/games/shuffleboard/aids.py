@@ -43,7 +43,7 @@ class Aids:
         self.line.hidden = False
         self.line.position = (x, 0)
         self.bar.hidden = not SHORTEST_SHOWN_M < slide_m < HALF_LENGTH_M - PEN_END_M
-        self.bar.position = (0, PEN_END_M + slide_m)
+        self.bar.position = (0, min(PEN_END_M + slide_m, HALF_LENGTH_M))
 
     def hide_aim(self) -> None:
         self.line.hidden = self.bar.hidden = True

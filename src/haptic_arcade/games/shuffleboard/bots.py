@@ -46,15 +46,19 @@ class ShuffleBot:
         self._skill = SKILLS[level]
         self._tick_s = 1 / game.tick_hz
         self._throw: Throw | None = None
+        self._thrower = 0
         self._moves: Iterator[Move | None] = iter(())
         # How much faster its hand goes than it means to. A handle with a mass overshoots.
         self._overshoot = 1.0
 
     def act(self) -> Move | None:
         game = self._game
-        if game.throw is not self._throw:
-            self._throw = throw = game.throw
-            self._moves = self._take_turn(throw) if game.player == self._player else iter(())
+        throw = game.throw
+        # On another machine's turn there is no new throw here.
+        if throw is not self._throw or game.player != self._thrower:
+            is_own = throw is not self._throw and game.player == self._player
+            self._throw, self._thrower = throw, game.player
+            self._moves = self._take_turn(throw) if is_own else iter(())
             return Move(throw.reach.home, LINE_UP_M_S)
         return next(self._moves, None)
 

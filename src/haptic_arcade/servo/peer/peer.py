@@ -9,7 +9,7 @@ from collections.abc import Callable
 import msgspec
 
 from haptic_arcade.games.game import Event
-from haptic_arcade.games.sharing import AnySharedGame, leader
+from haptic_arcade.games.sharing import AnySharedGame, SharedGame, leader
 from haptic_arcade.servo.messages import WAITING
 from haptic_arcade.servo.peer.mirror import Changes, Mirror, motion_of
 from haptic_arcade.servo.peer.packets import (
@@ -98,9 +98,13 @@ class Peer:
             self.fault = str(error)
         self._has_begun, self._is_paused = True, packet.paused
         if packet.ended_s is not None:
-            while self._playout.waiting and not self.fault:
-                self._take_next()
-            self.ended_s = None if self.fault else packet.ended_s
+            self.take_last_word(packet.ended_s)
+
+    def take_last_word(self, ended_s: float) -> None:
+        """Nothing more will come, so act on all that is waiting."""
+        while self._playout.waiting and not self.fault:
+            self._take_next()
+        self.ended_s = None if self.fault else ended_s
 
     def listen(self) -> None:
         """Begin a tick, and act on the packets that are due."""
@@ -204,6 +208,8 @@ class Peer:
     def _take(self, packet: Packet) -> None:
         game, there = self._game, 1 - self._here
         self._heard_tick, self._their_delay_ticks = self.ticks, packet.delay_ticks
+        if (packet.resets or packet.asks_reset) and type(game).reset is SharedGame.reset:
+            raise PeerError("it asked for a reset, which this game does not have")
         if packet.resets == self._resets + 1 and there == HOST:
             self._reset()
         events = [self._event_of(happening) for happening in packet.events]
