@@ -214,6 +214,16 @@ def test_remote_operation_takes_a_mouse_players_paddle_and_wears_off():
     assert point(court, 0.0, 4) == pytest.approx((0, 0, 0), abs=0.02)
 
 
+def test_stopping_the_forces_ends_remote_operation_for_good():
+    court = Court(PHANTOM).suffer("remote")
+    steer(court, 0.8, -0.5)
+    assert abs(court.play(0.6).samples()[-1, 4]) > 1
+    court.game.on_forces_stopped()
+    court.play(0.008).records.clear()
+    assert not court.play(1).samples()[:, 4:].any()
+    assert court.me.status.attack is None
+
+
 @pytest.mark.parametrize("kind", ["slow", "heavy", "remote"])
 def test_each_attack_reaches_a_pads_motors(kind, pads, plug):
     pad = plug()

@@ -91,6 +91,14 @@ def test_a_code_is_made_up_and_a_host_is_found_by_name(host, join, port, tmp_pat
     )
 
 
+def test_a_host_with_no_address_listens_at_all_of_its_own_and_names_them(launch, join, port):
+    options = ("--headless", "--json", "--host", port, "--code", CODE, "--seconds", 0.5)
+    hosting_end = launch("play", "battle-pong", *options, beside="host")
+    agreed(hosting_end, join())
+    assert f"{socket.gethostname()}:{port} with the code" in hosting_end.errors
+    assert LOOPBACK not in hosting_end.errors
+
+
 def test_a_guest_may_start_first_and_keeps_its_personal_settings(host, join, tmp_path):
     guest = join("--record", "a.mcap", "--set", "assist=on")
     eventually(lambda: "Joining" in guest.errors)

@@ -181,14 +181,13 @@ def keys(host: Host) -> Page:
         keymap.reset()
         host.remember()
 
-    rows = [
-        Row(
-            binding.title,
-            partial(host.await_key, partial(keymap.rebind, name)),
-            key_title(keymap[name]),
-        )
-        for name, binding in keymap.bindings.items()
-    ]
+    rows, heading = [], ""
+    for name, binding in keymap.bindings.items():
+        if (game := name.partition(".")[0]) in BUILT_IN and game != heading:
+            heading = game
+            rows.append(Row(find_game(game).title.upper()))
+        rebind = partial(host.await_key, partial(keymap.rebind, name))
+        rows.append(Row(binding.title, rebind, key_title(keymap[name])))
     footer = "Choose a line, then press its new key."
     return Page("Keys", [*rows, Row("Reset all keys", reset), _back(host)], footer=footer)
 

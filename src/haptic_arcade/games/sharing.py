@@ -26,7 +26,7 @@ class Sharing(NamedTuple):
     ball: Body | None = None
     """The machine that does not decide predicts it with the physics."""
     lead_s: float = 0.1
-    """How long the ball is likely to run, after it is handed over, before it is struck."""
+    """The furthest that the prediction should run ahead of word from the other machine."""
     upsets: frozenset[str] = frozenset()
     """The events after which the ball is not where the physics alone would put it."""
     pieces: Sequence[Body] = ()
@@ -35,7 +35,7 @@ class Sharing(NamedTuple):
     """They are carried out on the machine that decides."""
     mirrors_readouts: bool = False
     own: tuple[Sequence[Body], Sequence[Body]] = ((), ())
-    """Each player's bodies. On the other machine they touch nothing."""
+    """Each player's bodies, first the one that strikes. On the other machine they touch nothing."""
     player_type: type[State] = State
 
 

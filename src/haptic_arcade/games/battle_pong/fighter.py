@@ -49,7 +49,7 @@ class Fighter:
     @property
     def bodies(self) -> list[Body]:
         mines = self.mines
-        return [self.walker.body, self.paddle.body, self.gun.rocket, mines.mine, mines.fire]
+        return [self.paddle.body, self.walker.body, self.gun.rocket, mines.mine, mines.fire]
 
     def reset(self) -> None:
         self.attacks.end()

@@ -129,7 +129,8 @@ class Peer:
             self._speak(hands_over=True)
             self._set_deciding(False)
             if self._ball:
-                self._ball.begin((self._playout.delay_ticks + self._their_delay_ticks) / SYNC_HZ)
+                round_trip_s = (self._playout.delay_ticks + self._their_delay_ticks) / SYNC_HZ
+                self._ball.begin(round_trip_s, self._sharing.own[1 - self._here][:1])
         elif (
             self._has_news
             or self.ticks < self._hurried_until

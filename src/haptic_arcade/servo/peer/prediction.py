@@ -5,9 +5,15 @@ network. Word of it then comes a round trip late. The ball goes on here under th
 motion, until that word has caught up.
 """
 
+import math
+from collections.abc import Sequence
+
 from haptic_arcade.physics import Body
 from haptic_arcade.servo.peer.mirror import Mirror
 from haptic_arcade.servo.peer.packets import SYNC_HZ, Motion
+
+# It runs ahead by no more than this share of the way to the other player, who may come to meet it.
+NEARING_SHARE = 0.4
 
 
 class Prediction:
@@ -17,10 +23,17 @@ class Prediction:
         """How far the ball here is ahead of the word of it, while it is."""
         self._is_heard = False
 
-    def begin(self, round_trip_s: float) -> None:
-        """The pace is that at which word catches up when the ball has run for the usual lead."""
+    def begin(self, round_trip_s: float, their_paddles: Sequence[Body]) -> None:
+        """The pace is that at which word catches up before the other player is likely to strike."""
+        ball, lead_s = self._ball, self._usual_lead_s
+        if speed_m_s := math.hypot(*ball.velocity):
+            for body in their_paddles:
+                lead_s = min(
+                    lead_s, NEARING_SHARE * math.dist(body.position, ball.position) / speed_m_s
+                )
+        lead_s = max(lead_s, 1 / SYNC_HZ)
         self._lead_s, self._is_heard = 0.0, False
-        self._ball.pace = self._usual_lead_s / (self._usual_lead_s + max(round_trip_s, 0.0))
+        ball.pace = lead_s / (lead_s + max(round_trip_s, 0.0))
 
     def end(self) -> None:
         self._lead_s, self._ball.pace = None, 1.0
