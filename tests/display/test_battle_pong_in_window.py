@@ -191,7 +191,7 @@ def test_a_paused_host_stays_paused_when_a_guest_comes_and_when_it_goes(screen, 
     eventually(screen.shows_menu)
     guest = launch("play", "battle-pong", "--headless", "--join", place, "--code", "a", beside="b")
     eventually(lambda: "The other player has paused" in guest.errors)
-    guest.process.kill()
+    guest.process.terminate()
     eventually(lambda: "is lost" in window.errors and recorded(lambda r: r.header, "a-2.mcap"))
     xdotool("sleep", 1)
     assert screen.shows_menu()

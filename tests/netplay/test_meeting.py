@@ -58,8 +58,10 @@ def agreed(*programs):
 
 
 def seats_in(path):
+    """Once play has begun in a recording that is still being written."""
     with contextlib.suppress(ArcadeError):
-        return [seat.source for seat in Recording(path).header.seats]
+        recording = Recording(path)
+        return recording.duration_s and [seat.source for seat in recording.header.seats]
 
 
 @pytest.mark.parametrize(
@@ -68,11 +70,11 @@ def seats_in(path):
 def test_a_match_through_a_slow_uneven_proxy_ends_the_same_at_both_ends(
     host, join, port, game, event
 ):
-    hosting_end = host("--seconds", 5, "--seed", 1, "--p1", "bot:hard", game=game)
+    hosting_end = host("--seconds", 7, "--seed", 1, "--p1", "bot:hard", game=game)
     with Proxy(port, 0.3) as proxy:
         guest = join("--seconds", 60, game=game, place=f"{LOOPBACK}:{proxy.port}")
         result = agreed(hosting_end, guest)
-    assert (result["seconds"], result["seed"]) == (5, 1)
+    assert (result["seconds"], result["seed"]) == (7, 1)
     assert result["events"][event] > 0
 
 
@@ -97,6 +99,12 @@ def test_a_host_with_no_address_listens_at_all_of_its_own_and_names_them(launch,
     agreed(hosting_end, join())
     assert f"{socket.gethostname()}:{port} with the code" in hosting_end.errors
     assert LOOPBACK not in hosting_end.errors
+
+
+def test_a_guest_that_never_gets_to_play_does_not_start_the_hosts_clock(host, join):
+    hosting_end = host("--seconds", 0.2)
+    assert join("--p1", "pad", name="padless").wait() == 1
+    assert len(agreed(hosting_end, join())["scores"]) == 2
 
 
 def test_a_guest_may_start_first_and_keeps_its_personal_settings(host, join, tmp_path):

@@ -28,7 +28,7 @@ RETRY_S = 0.5
 class Guest(Meeting):
     async def _set_out(self) -> None:
         self._session.post(messages.Notice(f"Joining {self._invitation.place}"))
-        self._task = asyncio.create_task(self._keep_joining())
+        self._task = asyncio.create_task(self._keep_joining())  # the loop alone would not keep it
 
     def _notice_alone(self) -> str:
         return f"Trying to join {self._invitation.place} again."

@@ -1,6 +1,7 @@
 """Listens for the one player who has the join code. Nobody else can hold it up."""
 
 import asyncio
+import contextlib
 import hmac
 import os
 import socket
@@ -32,7 +33,8 @@ def _own_addresses() -> list[str]:
 
 
 class Host(Meeting):
-    _guest_axes = 2
+    _server: asyncio.Server | None = None
+    _guest: Hello | None = None
 
     async def _set_out(self) -> None:
         self._callers: list[asyncio.StreamWriter] = []
@@ -48,7 +50,7 @@ class Host(Meeting):
         self._play_alone(None)
 
     async def _leave(self) -> None:
-        if hasattr(self, "_server"):
+        if self._server is not None:
             self._server.close()
         await super()._leave()
 
@@ -63,15 +65,16 @@ class Host(Meeting):
         if len(self._callers) > MAX_CALLERS:
             self._callers.pop(0).transport.abort()
         wire, ending = Wire(reader, writer), None
-        try:
-            hello = self._admit(await wire.receive(first=True))
-            self._forget(writer)
-            ending = await self._converse(wire, hello)
-        except LinkLostError as error:
-            ending = error
-        except asyncio.CancelledError:
-            pass  # the meeting is closing, and nobody awaits this task
-        await wire.part(ending)
+        # A cancelled task of a server is reported as an error, so this one ends quietly.
+        with contextlib.suppress(asyncio.CancelledError):
+            try:
+                hello = self._admit(await wire.receive(first=True))
+                self._forget(writer)
+                ending = await self._converse(wire, hello)
+            except LinkLostError as error:
+                ending = error
+            finally:
+                await wire.part(ending)
         self._forget(writer)
 
     def _forget(self, caller: asyncio.StreamWriter) -> None:
@@ -87,22 +90,22 @@ class Host(Meeting):
             raise RefusingError(f"the host is playing {self._game.name}, not {hello.game}")
         if self._wire is not None:
             raise RefusingError("the host is already playing somebody", may_retry=True)
-        self._guest_axes, self._is_new_guest = hello.hand_axes, True
+        self._guest = hello
         return hello
 
     def _take(self, wire: Wire, message: Message) -> None:
-        if isinstance(message, Hello) and self._is_new_guest:
-            self._is_new_guest = False
+        if message is self._guest:
             self._ask_again(wire)
         elif not isinstance(message, Again):
-            raise RefusingError("a guest sent a message that only a host may")
+            raise RefusingError("a guest sent a message that only a host may, or a second hello")
         elif self._terms is not None and message.match == self._terms.match and self._told:
             self._ask_again(wire)
 
     def _ask_again(self, wire: Wire) -> None:
+        assert self._guest is not None
         request, number = self._request, self._terms.match + 1 if self._terms else 0
         terms = Begin(
             number, request.seed ^ number, request.seconds, request.settings, request.seats[0].axes
         )
         wire.send(terms)
-        self._play_together(terms, request.settings, self._guest_axes, request.seconds)
+        self._play_together(terms, request.settings, self._guest.hand_axes, request.seconds)

@@ -60,7 +60,7 @@ class Meeting(ABC):
         """Of the latest match between the two."""
         self._asked: Start | None = None
         self._running: Start | None = None
-        self._is_playing = self._is_closing = False
+        self._has_met = self._is_playing = self._is_closing = False
         self._heard: Packet | None = None
         self._told: Packet | None = None
         self._heard_s = 0.0
@@ -168,7 +168,7 @@ class Meeting(ABC):
 
     def _pass_on(self, packet: Packet) -> None:
         if self._is_playing and self._terms is not None and packet.match == self._terms.match:
-            self._heard, self._heard_s = packet, time.monotonic()
+            self._heard, self._heard_s, self._has_met = packet, time.monotonic(), True
             self._session.send(messages.Heard(packet))
 
     def _play_together(
@@ -195,16 +195,16 @@ class Meeting(ABC):
         self._play_alone(seconds and max(seconds - played_s, SHORTEST_SOLO_S))
 
     def _play_alone(self, seconds: float | None) -> None:
-        """Until the two have first met, it is only a warm-up."""
+        """Until the two have first played, it is only a warm-up, and its time does not count."""
         self._is_playing = False
         self._solo_count += 1
         self._ask(
             structs.replace(
                 self._request,
                 seed=self._request.seed ^ self._solo_count,
-                seconds=seconds,
+                seconds=seconds if self._has_met else None,
                 settings={**self._request.settings, **self._game.solo_settings},
-                purpose="match" if self._terms else "warm-up",
+                purpose="match" if self._has_met else "warm-up",
             )
         )
 
@@ -232,7 +232,7 @@ class Meeting(ABC):
                 self._play_out_alone()
                 if self._wire is not None:
                     self._wire.fail(RefusingError(f"the play that came was not valid ({cause})"))
-            case Result() if self._terms is None:
+            case Result() if not self._has_met:
                 self._play_alone(None)
             case Result():
                 self._is_playing = False

@@ -65,9 +65,8 @@ class PongBot:
         self._forward = fighter.walker.forward
         self._last = Move(fighter.paddle.reach.home, HAND_M_S)
         self._is_mine = self._smashes = self._shoots = self._raiding = self._wary = False
-        self._noticed_s = self._rethink_s = self._aimed_s = self._dodged_s = self._laid_s = 0.0
+        self._rethink_s = self._aimed_s = self._dodged_s = self._laid_s = 0.0
         self._raid_s = chance.uniform(0.3, 1.0) * self._skill.raid_every_s
-        self._meets_s = -math.inf
         self._stroke: Stroke | None = None
         self._error, self._aim_x, self._dodge_x = ZERO, 0.0, 0.0
         self._seen: object = None
