@@ -93,11 +93,11 @@ class Menu:
 
     def type(self, key: str, typed: str) -> bool:
         """Give a key to a shortcut or to the selected field, and say whether either took it."""
-        if key and (shortcut := self._stack[-1].build().shortcuts.get(key)):
+        if shortcut := self._stack[-1].build().shortcuts.get(key):
             shortcut()
             return True
         row = self._selected_row()
-        if row.retype is None or not (len(key) <= 1 or key in ("space", "backspace")):
+        if row.retype is None or not (len(key) == 1 or key in ("typed", "space", "backspace")):
             return False
         row.retype(row.text[:-1] if key == "backspace" else (row.text + typed)[:LONGEST_TEXT])
         return True

@@ -70,15 +70,9 @@ class Router:
                 self._menu.point(*self._screen.overlay.from_pixels(self._pointer), click=True)
             elif move and (fresh or move not in ("choose", "back")):
                 self._menu.move(move)
-            elif (
-                fresh
-                and live
-                and live.held.held
-                and key.name
-                and key.name == live.controls.keymap["pause"]
-            ):
+            elif fresh and live and live.held.held and key.name == live.controls.keymap["pause"]:
                 self._program.resume()
-        elif live is not None and key.name:
+        elif live is not None:
             live.controls.press(key)
             keymap = live.controls.keymap
             commands = {keymap[name]: name for name in ("view", "scope", "help", "pause", "forces")}

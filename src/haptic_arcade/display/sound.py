@@ -150,10 +150,10 @@ class SoundMixer:
     def _add_music(self, block: Samples, level: float) -> None:
         music = self._header.scene.music if self._header else None
         if music is not None and (level or self._music_level):
-            places = self._music_played + np.arange(len(block))
+            loop, places = _loop_of(music), self._music_played + np.arange(len(block))
             levels = np.linspace(self._music_level, level, len(block))
-            block += (levels * _loop_of(music).take(places, mode="wrap"))[:, None]
-            self._music_played = (self._music_played + len(block)) % len(_loop_of(music))
+            block += (levels * loop.take(places, mode="wrap"))[:, None]
+            self._music_played = (self._music_played + len(block)) % len(loop)
         self._music_level = level
 
     def _play(self, event: Event, header: Header) -> None:

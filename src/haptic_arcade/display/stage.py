@@ -194,13 +194,13 @@ class Stage:
             )
             if batch.finish in ("neon", "flames"):
                 _as_light(holder, batch.finish)
-                holder.set_shader_input("time_s", 0.0)
-            elif batch.finish == "wood":
-                holder.set_shader(shader("wood"))
-                holder.set_shader_input("grain", wood_grain())
             else:
                 holder.set_shader(shader(batch.finish))
-            if batch.finish in SKINS:
+            if batch.finish == "flames":
+                holder.set_shader_input("time_s", 0.0)
+            elif batch.finish == "wood":
+                holder.set_shader_input("grain", wood_grain())
+            elif batch.finish in SKINS:
                 holder.set_shader_input("skin", skin(batch.finish))
             if batch.finish == "sky":
                 holder.set_bin("fixed", 0)  # after all that covers it

@@ -33,7 +33,7 @@ class Key(NamedTuple):
     pressed: bool
     repeat: bool = False
     typed: str = ""
-    """A key press that makes a character is followed by a nameless one that has it."""
+    """A key press that makes a character is followed by one named "typed" that has it."""
 
 
 class Window:
@@ -97,7 +97,7 @@ class Window:
                 keys.append(Key(name, False))
             elif event.type == panda.ButtonEvent.T_keystroke:
                 if (typed := chr(event.keycode)).isprintable():
-                    keys.append(Key("", True, typed=typed))
+                    keys.append(Key("typed", True, typed=typed))
             elif event.type in (panda.ButtonEvent.T_down, panda.ButtonEvent.T_repeat):
                 keys.append(Key(name, True, repeat=name in self.held))
                 self.held.add(name)

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.physics import Contact, Hand, Swing, Vec3, World
+from haptic_arcade.physics.checks import within
 from haptic_arcade.tracks import STILL, Cue, Levels
 
 Level = Literal["easy", "medium", "hard"]
@@ -79,6 +80,11 @@ class Reach(Struct, frozen=True):
         for axis, offset_m in zip(self.axes, offsets_m, strict=True):
             x, y, z = x + axis[0] * offset_m, y + axis[1] * offset_m, z + axis[2] * offset_m
         return x, y, z
+
+    def nearest(self, point: Sequence[float], stretch: float = 1.0) -> Vec3:
+        """The nearest place within the reach, or within `stretch` times it."""
+        pairs = zip(self.offsets_of(point), self.half_m, strict=True)
+        return self.point_at([within(offset_m, stretch * half_m) for offset_m, half_m in pairs])
 
     def offsets_of(self, point: Sequence[float]) -> list[float]:
         x, y, z = map(operator.sub, point, self.centre)

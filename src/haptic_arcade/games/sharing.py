@@ -91,9 +91,14 @@ class SharedGame(Game[Settings]):
     def is_here(self, player: int) -> bool:
         return self.here in (None, player)
 
+    def begin_again(self) -> None:
+        """Carry out a reset, which also takes back any result."""
+        self.finished, self.winner, self.reset_asked = False, None, False
+        self.reset()
+
     def ask_reset(self) -> None:
         if self.here is None:
-            self.reset()
+            self.begin_again()
         else:
             self.reset_asked = True
 

@@ -10,7 +10,6 @@ from typing import Protocol
 from haptic_arcade.devices.virtual import VirtualHandle
 from haptic_arcade.games.game import Bot, Move, Reach
 from haptic_arcade.physics import Swing, Vec3
-from haptic_arcade.physics.checks import within
 from haptic_arcade.physics.kernel.vectors import ZERO
 from haptic_arcade.servo.mapping import OVERTRAVEL, Mapping
 
@@ -105,7 +104,6 @@ class PointerLead:
 
     def point(self, at: Vec3, time_s: float, age_s: float = 0.0) -> None:
         """It was there at `time_s` in the match, which is `age_s` ago."""
-        reach = self._reach
         if self._swing is not None:
             self._swing.note(time_s, at)
         gap_s, self._last_s = time_s - self._last_s, time_s
@@ -114,9 +112,5 @@ class PointerLead:
         if at == self._last:
             return
         self._last = at
-        offsets_m = [
-            within(offset_m, OVERTRAVEL * half_m)
-            for offset_m, half_m in zip(reach.offsets_of(at), reach.half_m, strict=True)
-        ]
         lag_s = self._gap_s * POINTER_OVERLAP + POINTER_TRANSIT_S
-        self._led.glide_to(reach.point_at(offsets_m), max(lag_s - age_s, lag_s / 2))
+        self._led.glide_to(self._reach.nearest(at, OVERTRAVEL), max(lag_s - age_s, lag_s / 2))

@@ -126,7 +126,7 @@ class Match:
                 )
             )
             self._send_frame(output)
-        self._next_stop = min(self._next_tick, self._next_frame, self._next_sync, self._last_step)
+        self._plan_next_stop()
 
     def tick(self, steps: int) -> None:
         """Read the devices, take the steps that are due, and write the forces."""
@@ -237,6 +237,9 @@ class Match:
             self._end()
         elif self._output is not None and self.steps == self._next_frame:
             self._send_frame(self._output)
+        self._plan_next_stop()
+
+    def _plan_next_stop(self) -> None:
         self._next_stop = min(self._next_tick, self._next_frame, self._next_sync, self._last_step)
 
     def _end(self) -> None:

@@ -51,7 +51,7 @@ class Assist:
     ) -> Stroke | None:
         """An attack holds the paddle `held_off` from the hand. Swing was pressed at `swung_s`."""
         stroke = self._stroke
-        if stroke is not None and now_s > stroke.meets_s - TICK_S and not stroke.is_over(now_s):
+        if stroke is not None and stroke.is_committed(now_s):
             return stroke
         self.rest()
         walker, ball = self._walker, rally.ball

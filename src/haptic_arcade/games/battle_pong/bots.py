@@ -13,7 +13,6 @@ from haptic_arcade.games.battle_pong.walker import BODY_RADIUS_M, WALK_M_S
 from haptic_arcade.games.battle_pong.weapons import CHEST, FIRE_RADIUS_M, ROCKET_M_S, TRIP_M
 from haptic_arcade.games.game import Level, Move
 from haptic_arcade.physics import Vec3
-from haptic_arcade.physics.checks import within
 from haptic_arcade.physics.kernel.vectors import ZERO, add, along, subtract
 
 if TYPE_CHECKING:
@@ -148,7 +147,7 @@ class PongBot:
 
     def _plan(self, now_s: float) -> Stroke | None:
         stroke, rally = self._stroke, self._game.rally
-        if stroke is not None and now_s > stroke.meets_s - TICK_S and not stroke.is_over(now_s):
+        if stroke is not None and stroke.is_committed(now_s):
             return stroke
         ball = rally.ball.position, rally.ball.velocity
         until_s = stroke.meets_s - now_s if stroke is not None else math.inf
@@ -191,9 +190,8 @@ class PongBot:
         if not me.is_assisted:
             at = stroke.place_at(now_s + TICK_S)
             turn = turn_between(me.paddle.ahead, stroke.facing)
-        next_at = along(me.walker.at, me.walker.velocity, TICK_S)
         swinging = stroke.meets_s - now_s < SWING_FROM_S
-        target = self._in_reach(subtract(at, next_at))
+        target = me.paddle.reach.nearest(subtract(at, me.walker.next_at))
         return Move(target, 4 * HAND_M_S if swinging else HAND_M_S, turn=turn)
 
     def _aim(self) -> Move:
@@ -206,15 +204,7 @@ class PongBot:
         sight = subtract(subtract(mark, me.walker.at), paddle.eye)
         share = (paddle.reach.centre[1] - paddle.eye[1]) / (sight[1] or 1.0)
         turn = turn_between(paddle.ahead, sight) if me.has_pose and share > 0 else ZERO
-        return Move(self._in_reach(along(paddle.eye, sight, share)), HAND_M_S, turn=turn)
-
-    def _in_reach(self, at: Vec3) -> Vec3:
-        (x, y, z), (half_x, half_y, half_z) = self._me.paddle.reach.centre, REACH_M
-        return (
-            x + within(at[0] - x, half_x),
-            y + within(at[1] - y, half_y),
-            z + within(at[2] - z, half_z),
-        )
+        return Move(paddle.reach.nearest(along(paddle.eye, sight, share)), HAND_M_S, turn=turn)
 
     def _walk_to(self, spot: Spot) -> Spot:
         me = self._me

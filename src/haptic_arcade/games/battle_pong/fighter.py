@@ -11,7 +11,7 @@ from haptic_arcade.games.battle_pong.attacks import Attacks
 from haptic_arcade.games.battle_pong.paddle import PLAIN_FACE, SPIN_FACE, Paddle
 from haptic_arcade.games.battle_pong.status import MINES, Status
 from haptic_arcade.games.battle_pong.strokes import turn_between
-from haptic_arcade.games.battle_pong.walker import START_DEPTH_M, Walker
+from haptic_arcade.games.battle_pong.walker import Walker
 from haptic_arcade.games.battle_pong.weapons import Gun, Mines
 from haptic_arcade.physics import Body, Vec3
 from haptic_arcade.physics.checks import within
@@ -56,7 +56,7 @@ class Fighter:
         self.status = Status(wants_gravity=self.status.wants_gravity)
         self._game.hums[self.player] = STILL
         self.gun.rocket.enabled = False
-        self.walker.stand_at((0.0, -self.walker.forward * START_DEPTH_M, 0.0))
+        self.walker.stand_at(self.walker.start)
         self.paddle.rejoin()
         self.paddle.body.coat(PLAIN_FACE)
         self.assist.rest()
@@ -124,8 +124,7 @@ class Fighter:
             catch_m = CATCH_M * (ATTACKED_CATCH if self.status.attack else 1.0)
             stroke = self.assist.stroke(now_s, self._game.rally, held_off, self._swung_s, catch_m)
         if stroke is not None:
-            next_at = along(self.walker.at, self.walker.velocity, TICK_S)
-            unaided = add(add(next_at, paddle.hand.position), held_off)
+            unaided = add(add(self.walker.next_at, paddle.hand.position), held_off)
             lunge = subtract(stroke.place_at(now_s + TICK_S), unaided)
             twist = subtract(turn_between(paddle.ahead, stroke.facing), paddle.hand.turn)
         elif now_s - self._swung_s < THRUST_S and not self.is_assisted:

@@ -80,7 +80,6 @@ class BattlePong(SharedGame[PongSettings]):
 
     def reset(self) -> None:
         self.scores[:] = [FULL_HEALTH] * len(self.fighters)
-        self.finished, self.winner = False, None
         for fighter in self.fighters:
             fighter.reset()
         self.rally.begin()

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from haptic_arcade.games.battle_pong.arena import BALL_RADIUS_M
+from haptic_arcade.games.battle_pong.arena import BALL_RADIUS_M, TICK_S
 from haptic_arcade.physics import Vec3
 from haptic_arcade.physics.kernel.vectors import ZERO, along, cross, dot, length, scaled, subtract
 
@@ -41,6 +41,10 @@ class Stroke(NamedTuple):
     def place_at(self, time_s: float) -> Vec3:
         since_s = min(max(time_s - self.meets_s, -BACK_SWING_S), FOLLOW_THROUGH_S)
         return along(self.meets_at, self.facing, self.speed_m_s * since_s)
+
+    def is_committed(self, time_s: float) -> bool:
+        """From the last tick before the meeting, it is too late to plan again."""
+        return time_s > self.meets_s - TICK_S and not self.is_over(time_s)
 
     def is_over(self, time_s: float) -> bool:
         return time_s > self.meets_s + FOLLOW_THROUGH_S

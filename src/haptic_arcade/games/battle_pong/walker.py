@@ -6,7 +6,7 @@ from haptic_arcade.games.battle_pong.arena import HALF_LENGTH_M, HALF_WIDTH_M, T
 from haptic_arcade.games.game import own_end
 from haptic_arcade.physics import Vec3, World
 from haptic_arcade.physics.checks import within
-from haptic_arcade.physics.kernel.vectors import ZERO
+from haptic_arcade.physics.kernel.vectors import ZERO, along
 
 BODY_RADIUS_M = 0.4
 START_DEPTH_M = 5.2
@@ -22,7 +22,13 @@ class Walker:
         self.forward = -own_end(player)
         """The sign of y ahead, which is also that of x to the right."""
         self.body = world.add_ball(ZERO, radius_m=BODY_RADIUS_M, layers=0)
-        self.stand_at((0.0, -self.forward * START_DEPTH_M, 0.0))
+        self.start: Vec3 = (0.0, -self.forward * START_DEPTH_M, 0.0)
+        self.stand_at(self.start)
+
+    @property
+    def next_at(self) -> Vec3:
+        """Where it will be at the next tick."""
+        return along(self.at, self.velocity, TICK_S)
 
     @property
     def is_grounded(self) -> bool:

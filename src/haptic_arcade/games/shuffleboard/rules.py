@@ -161,7 +161,6 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
     def reset(self) -> None:
         self.throw.let_go()
         self._buttons_down = [False, False]  # or a swing in progress would throw the new puck
-        self.finished, self.winner = False, None
         self._start_afresh()
         self._notify("NEW GAME")
 

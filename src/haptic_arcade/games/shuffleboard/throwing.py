@@ -16,7 +16,6 @@ from haptic_arcade.games.shuffleboard.table import (
     speed_to_slide,
 )
 from haptic_arcade.physics import EARTH_M_S2, Body, Feel, Hand, Swing, Vec3
-from haptic_arcade.physics.checks import within
 
 FORWARD = (0.0, 1.0, 0.0)
 HOME_Y = -HALF_LENGTH_M + 0.1
@@ -88,10 +87,8 @@ class Throw:
 
     def follow_hand(self, now_s: float) -> None:
         """Until it is gripped, it goes where the hand is and the hand feels nothing."""
-        reach = self.reach
-        pairs = zip(reach.offsets_of(self.hand.position), reach.half_m, strict=True)
-        x, y, _ = reach.point_at([within(offset_m, half_m) for offset_m, half_m in pairs])
-        if len(reach.axes) == 1:
+        x, y, _ = self.reach.nearest(self.hand.position)
+        if len(self.reach.axes) == 1:
             x = 0.85 * HALF_LANES_M * math.sin(math.tau * now_s / DRIFT_S)
         self.puck.position, self.puck.velocity = (x, y), (0, 0)
 

@@ -279,9 +279,8 @@ class Peer:
         """The host resets the game for both, and takes back the right to decide."""
         game = self._game
         self._resets += 1
-        game.reset_asked = False
         self._set_deciding(self._here == HOST)
-        game.reset()
+        game.begin_again()
         self._tally, self._sent_readouts = Tally(game.scores), {}
         self._own.forget()
 
