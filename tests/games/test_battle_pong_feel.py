@@ -1,13 +1,20 @@
 """The paddle's spring, spin, kicks and the haptic attacks."""
 
+import contextlib
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import support
+from haptic_arcade import ArcadeError
 from haptic_arcade.games.battle_pong.arena import BALL_KG, BALL_RADIUS_M, GRAVITY_M_S2, PLANE_M
 from haptic_arcade.games.battle_pong.strokes import TOUCHING_M
+from haptic_arcade.servo.recording.reader import Recording
 from support.court import Court
+from support.matches import samples_of
+from support.programs import eventually
 
 PHANTOM = "virtual:phantom:bot"
 PADDLE_Y = -3.95
@@ -212,6 +219,31 @@ def test_remote_operation_takes_a_mouse_players_paddle_and_wears_off():
     steer(court, 0.8, -0.5)
     assert point(court, 0.0, 0.8) == pytest.approx((0.64, 0, -0.4), abs=0.02)
     assert point(court, 0.0, 4) == pytest.approx((0, 0, 0), abs=0.02)
+
+
+@pytest.mark.parametrize("action", ["lay", "detonate"])
+def test_the_attacker_keeps_steering_whatever_else_they_do_with_mines(action):
+    court = Court("mouse").suffer("remote").press(action, player=1)
+    steer(court, 0.8, -0.5)
+    assert point(court, 0.0, 0.8) == pytest.approx((0.64, 0, -0.4), abs=0.02)
+
+
+def test_a_pads_stop_button_ends_remote_operation_in_the_real_program(launch, tmp_path):
+    def last_frame():
+        with contextlib.suppress(ArcadeError):
+            return Recording(tmp_path / "a.mcap").last_frame
+
+    def state():
+        return (frame := last_frame()) and frame.readouts.get("state1", "")
+
+    game = Path(support.__file__).with_name("operated.py")
+    options = ("--headless", "--p1", "virtual:phantom:pad", "--record", "a.mcap")
+    program = launch("play", game, *options, pad=True)
+    eventually(lambda: (state() or "").startswith("REMOTE"))
+    program.tap("rightstick")
+    eventually(lambda: not state().startswith("REMOTE"))
+    assert not samples_of([last_frame()])[:, 4:].any()
+    assert "Forces and motors are off" in program.errors
 
 
 def test_stopping_the_forces_ends_remote_operation_for_good():

@@ -98,7 +98,7 @@ class Fighter:
         if enemy is not None:
             enemy.gun.strike(self)
             enemy.mines.strike(self)
-            if status.laid == "remote":
+            if "remote" in (status.laid, enemy.status.attack):
                 right, ahead, up = self.paddle.reach.offsets_of(self.paddle.hand.position)
                 status.hand_m = within(right, 2), within(ahead, 2), within(up, 2)
         self._steer(now_s, self.attacks.tick() if status.attack else ZERO)

@@ -21,7 +21,7 @@ class Status(State):
     has_gun: bool = False
     has_spin: bool = False
     hand_m: tuple[_Offset, _Offset, _Offset] = (0.0, 0.0, 0.0)
-    """Right, forward and up of the centre of the reach. It is kept while it steers the enemy."""
+    """Right, forward and up of the centre of the reach. It is kept while it may steer the enemy."""
     shots: _Ticks = 0
     reload_ticks: _Ticks = 0
     struck_by_shot: _Ticks = 0
