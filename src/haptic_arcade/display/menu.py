@@ -139,7 +139,7 @@ class Menu:
             y += overlay.text(page.subtitle, MARGIN, y, 18, SOFT, wrap=text_width)
         y = _draw_table(overlay, page.table, MARGIN, y)
         if page.side_table:
-            overlay.panel(WIDTH + 2, 0, WIDTH, overlay.height, INK, 0.9)
+            overlay.panel(WIDTH + 2, 0, overlay.width - WIDTH, overlay.height, INK, 0.9)
             _draw_table(overlay, page.side_table, WIDTH + MARGIN, 128)
         bottom = overlay.height - 76
         self._draw_rows(overlay, top, page.rows, y + 4, bottom)
