@@ -71,7 +71,7 @@ def one_round(folder, server, game, seconds, rate_hz):
 
 def measure(folder, game):
     count, seconds = ROUNDS_AND_SECONDS[game]
-    rate_hz = abilities_of(parse_seat(RIG_SEATS[game])).rate_hz
+    rate_hz = abilities_of(parse_seat(RIG_SEATS[game]), None).rate_hz
     rounds = defaultdict(lambda: defaultdict(list))
     with screen() as server:
         for _ in range(count):

@@ -9,5 +9,9 @@ class FaultError(ArcadeError):
     """Play cannot go on safely. Whoever catches this has to stop every output."""
 
 
+class AbsentError(ArcadeError):
+    """A device is not there, as against there and faulty."""
+
+
 class NoScreenError(ArcadeError):
     """There is nowhere to open a window. The message is only the cause."""

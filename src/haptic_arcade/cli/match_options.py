@@ -52,9 +52,10 @@ def checked_request(
 ) -> Start:
     """Refuse a mistake now, before any window opens or file is touched."""
     from haptic_arcade.games.catalog import find_game
-    from haptic_arcade.games.options import checked_values, plain_key
+    from haptic_arcade.games.options import checked_values
     from haptic_arcade.servo.messages import Start
     from haptic_arcade.servo.seat_spec import parse_seat
+    from haptic_arcade.stored import plain_key
 
     if seconds is not None and not 0 < seconds <= MAX_SECONDS:
         raise ArcadeError(f"--seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}.")

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 
 from msgspec import Struct
 
-from haptic_arcade.physics import Vec3
 from haptic_arcade.tracks import MotorRange
 
 # A vibration that is not renewed within this time must stop by itself.
@@ -30,6 +29,8 @@ class Abilities(Struct, frozen=True, kw_only=True):
     damping_n_s_m: float = 1.0
     own_damping_n_s_m: float = 0.0
     """A lower bound on its mechanical damping, which the guard counts as energy removed."""
+    mass_kg: float = 0.0
+    """A lower bound on its moving mass, which sets how much damping a delay allows."""
     sensor_step_m: float = 0.0
     delay_s: float = 0.0
     """From sensing a position to feeling the force that answers it."""
@@ -58,18 +59,3 @@ class Device(ABC):
     @abstractmethod
     def stop(self) -> None:
         """Zero every force and motor now. This must never raise."""
-
-
-class Handle(Device):
-    """A device that senses where the hand is, and may push back."""
-
-    @abstractmethod
-    def read(self, time_s: float) -> Vec3:
-        """Its position in metres from the centre of the workspace."""
-
-    def read_turn(self) -> Vec3:
-        """As of the last `read`: an axis whose length is the angle. Only three axes give one."""
-        return 0.0, 0.0, 0.0
-
-    @abstractmethod
-    def push(self, force_n: Vec3) -> None: ...

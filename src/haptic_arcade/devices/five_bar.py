@@ -1,4 +1,4 @@
-"""The kinematics of a five-bar pantograph. Importing this loads Numba.
+"""The kinematics of a five-bar pantograph.
 
 Angles run anticlockwise from +x. The first arm is the one on the +x side.
 """
@@ -20,6 +20,16 @@ class FiveBar(NamedTuple):
     outer_m: float
     first_pivot_x_m: float = 0.0
     second_pivot_x_m: float = 0.0
+
+
+# The pantograph that is built from two Hapkits.
+LINKS = FiveBar(0.157, 0.1724)
+# From the pivots. Its knob, 20 mm in radius, then meets shuffleboard's walls at x = -0.13 and
+# 0.11, and y = 0.32.
+CENTRE_M = (-0.01, 0.22)
+# A Hapkit's motor and sensor, through the 75 : 4.75 capstan.
+PEAK_N_M = 0.0183 * 75 / 4.75
+SENSOR_STEP_RAD = math.radians(0.0141)
 
 
 class Pose(NamedTuple):

@@ -1,10 +1,14 @@
 """Readings of a gyro and an accelerometer, along a device's right, forward and up."""
 
+import math
 from collections import deque
 from typing import NamedTuple
 
-from haptic_arcade.physics import Vec3
+from haptic_arcade.physics import EARTH_M_S2, Vec3
 
+# The MPU-6050's steps at ±500 °/s and ±4 g.
+TURN_STEP_RAD_S = math.radians(1 / 65.5)
+PULL_STEP_M_S2 = EARTH_M_S2 / 8192
 # Two frames' worth at 1 kHz, so that what is read after a pause is recent.
 MAX_WAITING = 16
 

@@ -5,7 +5,7 @@ import math
 import pkgutil
 from typing import Annotated
 
-from haptic_arcade.devices.device import VIBRATION_EXPIRY_S, Handle
+from haptic_arcade.devices.device import VIBRATION_EXPIRY_S, Device
 from haptic_arcade.devices.virtual_kinds import Mechanism
 from haptic_arcade.physics.kernel.jit import entry, pointer_to
 from haptic_arcade.physics.kernel.marking import compiled
@@ -108,7 +108,7 @@ def _run_until(address: int, time_s: float) -> Vec3:
     return scaled(counts, handle.sensor_step_m)
 
 
-class VirtualHandle(Handle):
+class VirtualHandle(Device):
     """It has mass, friction, sensor steps, delay and a force limit, and lives in match time."""
 
     def __init__(self, mechanism: Mechanism) -> None:
@@ -168,9 +168,11 @@ class VirtualHandle(Handle):
         self._state.arm_steps = steps
 
     def read(self, time_s: float) -> Vec3:
+        """Its position in metres from the centre of the workspace."""
         return _run_until(self._address, time_s)
 
     def read_turn(self) -> Vec3:
+        """An axis whose length is the angle. Only three axes give one."""
         return self.wrist if self.abilities.sensed_axes == 3 else ZERO
 
     def push(self, force_n: Vec3) -> None:

@@ -5,6 +5,7 @@ import math
 from msgspec import Struct
 
 from haptic_arcade.devices.device import Abilities
+from haptic_arcade.tracks import MotorRange
 
 
 class Mechanism(Struct, frozen=True, kw_only=True):
@@ -36,6 +37,7 @@ HAPKIT = Mechanism(
         stiffness_n_m=600.0,
         damping_n_s_m=2.0,
         own_damping_n_s_m=0.4,
+        mass_kg=0.03,
         sensor_step_m=22e-6,
         delay_s=0.001,
         flick_m_s=0.2,
@@ -59,6 +61,7 @@ PANTOGRAPH = Mechanism(
         stiffness_n_m=1200.0,
         damping_n_s_m=5.0,
         own_damping_n_s_m=0.5,
+        mass_kg=0.08,
         sensor_step_m=45e-6,
         delay_s=0.001,
         flick_m_s=0.4,
@@ -70,6 +73,9 @@ PANTOGRAPH = Mechanism(
     simulator="virtual_pantograph:VirtualPantograph",
 )
 
+# Its motors are felt above a duty of 8 in 255. The maze's hum then runs up to 32, and knocks go
+# beyond.
+TILT_MOTOR_RANGES = (MotorRange(8 / 255, 48 / 255),) * 2
 # Position is how far the board's edges dip, so the workspace is a tilt of 17° either way.
 TILT_BOARD = Mechanism(
     name="Virtual tilt board",
@@ -101,6 +107,7 @@ PHANTOM = Mechanism(
         stiffness_n_m=400.0,
         damping_n_s_m=1.5,
         own_damping_n_s_m=0.4,
+        mass_kg=0.045,
         sensor_step_m=55e-6,
         delay_s=0.001,
         flick_m_s=0.3,

@@ -3,7 +3,16 @@
 import ctypes
 import math
 
-from haptic_arcade.devices.five_bar import FiveBar, Pair, pose_at, safe_torques, transposed
+from haptic_arcade.devices.five_bar import (
+    CENTRE_M,
+    LINKS,
+    PEAK_N_M,
+    SENSOR_STEP_RAD,
+    Pair,
+    pose_at,
+    safe_torques,
+    transposed,
+)
 from haptic_arcade.devices.virtual import (
     HandleState,
     VirtualHandle,
@@ -18,14 +27,7 @@ from haptic_arcade.physics.kernel.vectors import ZERO, load, store
 from haptic_arcade.physics.layout import Layout
 from haptic_arcade.physics.state import STEP_HZ, STEP_S, Vec3
 
-LINKS = FiveBar(0.157, 0.1724)
-# From the pivots. Its knob, 20 mm in radius, then meets shuffleboard's walls at x = -0.13 and
-# 0.11, and y = 0.32.
-CENTRE_M = (-0.01, 0.22)
 CENTRE_RAD = (0.72440767, 2.50803154)
-# A Hapkit's motor and sensor, through the 75 : 4.75 capstan.
-PEAK_N_M = 0.0183 * 75 / 4.75
-SENSOR_STEP_RAD = math.radians(0.0141)
 # Estimates: each motor with its sector and inner link, and the friction's lever.
 JOINT_KG_M2 = 6e-4
 FRICTION_LEVER_M = 0.1

@@ -5,15 +5,12 @@ import math
 import numpy as np
 
 from haptic_arcade.devices.fusion import REST_S, TiltFusion
-from haptic_arcade.devices.motion import Motion
-from haptic_arcade.devices.virtual import VirtualHandle
-from haptic_arcade.devices.virtual_kinds import Mechanism
+from haptic_arcade.devices.motion import PULL_STEP_M_S2, TURN_STEP_RAD_S, Motion
+from haptic_arcade.devices.virtual import HandleState, VirtualHandle
+from haptic_arcade.devices.virtual_kinds import TILT_MOTOR_RANGES, Mechanism
 from haptic_arcade.physics import EARTH_M_S2, Vec3
-from haptic_arcade.tracks import MotorRange
 
-# The MPU-6050's steps at ±500 °/s and ±4 g. Its noise and biases here are estimates.
-TURN_STEP_RAD_S = math.radians(1 / 65.5)
-PULL_STEP_M_S2 = EARTH_M_S2 / 8192
+# The sensor's noise and biases are estimates.
 TURN_NOISE_RAD_S = math.radians(0.1)
 PULL_NOISE_M_S2 = 0.05
 COLD_BIAS_RAD_S = tuple(map(math.radians, (1.5, -2.0, 1.0)))
@@ -51,12 +48,21 @@ def _digitised(true: Vec3, errors: list[float], step: float) -> Vec3:
     return x - math.remainder(x, step), y - math.remainder(y, step), z - math.remainder(z, step)
 
 
+def motion_of(state: HandleState, lever_m: float) -> Motion:
+    roll, pitch = state.position.x / lever_m, state.position.y / lever_m
+    rolling, pitching = state.velocity.x / lever_m, state.velocity.y / lever_m
+    # It is rolled about the forward axis, then pitched about its own right axis.
+    sin, cos, level_m_s2 = math.sin(pitch), math.cos(pitch), EARTH_M_S2 * math.cos(roll)
+    return Motion(
+        (-pitching, rolling * cos, rolling * sin),
+        (-EARTH_M_S2 * math.sin(roll), -level_m_s2 * sin, level_m_s2 * cos),
+    )
+
+
 class VirtualTiltBoard(VirtualHandle):
     """The engine sees only what is fused from its sensor. It rests on a table before a match."""
 
-    # Its motors are felt above a duty of 8 in 255. The maze's hum then runs up to 32, and knocks
-    # go beyond.
-    motor_ranges = (MotorRange(8 / 255, 48 / 255),) * 2
+    motor_ranges = TILT_MOTOR_RANGES
 
     def __init__(self, mechanism: Mechanism) -> None:
         super().__init__(mechanism)
@@ -79,14 +85,7 @@ class VirtualTiltBoard(VirtualHandle):
         self.taps += 1
 
     def _sample(self) -> None:
-        state, lever_m = self._state, self.abilities.lever_m
-        roll, pitch = state.position.x / lever_m, state.position.y / lever_m
-        rolling, pitching = state.velocity.x / lever_m, state.velocity.y / lever_m
-        # It is rolled about the forward axis, then pitched about its own right axis.
-        sin, cos, level_m_s2 = math.sin(pitch), math.cos(pitch), EARTH_M_S2 * math.cos(roll)
-        true = Motion(
-            (-pitching, rolling * cos, rolling * sin),
-            (-EARTH_M_S2 * math.sin(roll), -level_m_s2 * sin, level_m_s2 * cos),
-        )
+        lever_m = self.abilities.lever_m
+        true = motion_of(self._state, lever_m)
         right, far = self._fusion.update(self._imu.measure(true, self._samples * self._period_s))
         self._reading = (right * lever_m, far * lever_m, 0.0)

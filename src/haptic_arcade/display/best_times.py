@@ -7,12 +7,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from haptic_arcade.display.stored import load_stored, save_stored
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import data_folder
 from haptic_arcade.games.options import settings_from
 from haptic_arcade.servo.messages import Report
 from haptic_arcade.servo.records import Header, Result
+from haptic_arcade.stored import load_stored, save_stored
 
 FORMAT_VERSION = 1
 KEPT_PER_COURSE = 5

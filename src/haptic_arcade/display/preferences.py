@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from haptic_arcade.display.keymap import Keymap, is_bindable
-from haptic_arcade.display.stored import load_stored, save_stored
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import settings_folder
 from haptic_arcade.games.catalog import BUILT_IN, find_game
-from haptic_arcade.games.options import Value, checked_values, plain_key, settings_from
+from haptic_arcade.games.options import Value, checked_values, settings_from
 from haptic_arcade.servo.messages import Strengths
 from haptic_arcade.servo.seat_spec import parse_seat
+from haptic_arcade.stored import load_stored, plain_key, save_stored
 
 FORMAT_VERSION = 1
 MAX_PAD_STRENGTH = 2.0

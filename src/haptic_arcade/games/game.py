@@ -104,6 +104,11 @@ class Action(Struct, frozen=True):
     """It works as well, unless it has been given to something else."""
 
 
+def on_buttons(actions: Sequence[Action]) -> list[Action]:
+    """What a force device's buttons do, in their order: the grip, and then the next two actions."""
+    return sorted(actions, key=lambda action: not action.by_hand)[:3]
+
+
 class Touch(NamedTuple):
     """The cues of an event, for its own player and for the others."""
 

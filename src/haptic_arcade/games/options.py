@@ -8,6 +8,7 @@ import msgspec
 from msgspec import inspect
 
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.stored import plain_key
 
 Value = bool | int | float | str
 Settings = TypeVar("Settings", bound=msgspec.Struct)
@@ -91,10 +92,6 @@ def options_of(settings_type: type[msgspec.Struct]) -> Mapping[str, Option]:
         step, shown_as = extra.get("step", 1), extra.get("shown_as", {})
         options[field.name] = Option(field.name, title, field.type, kind, step, shown_as)
     return options
-
-
-def plain_key(key: str) -> str:
-    return key.strip().lower().replace("-", "_")
 
 
 def checked_values(

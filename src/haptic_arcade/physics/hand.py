@@ -58,7 +58,7 @@ class Hand:
         self._gliding = False
         self._turn = doubles_at(self._state, "turn", 6)
         self._state.body = self._state.carrier = NOBODY
-        self.address = ctypes.addressof(self._state)
+        self.address, self.world_address = ctypes.addressof(self._state), ctypes.addressof(world)
         self.feel = Feel()
         self.fit(stiffness_n_m=400.0, damping_n_s_m=1.0)
 
@@ -170,6 +170,11 @@ class Hand:
             state.tow_at = state.position
         assign(state.tow_goal, "target", target)
         state.tow_steps = round(TOW_EXPIRY_S * STEP_HZ)
+
+    def tether(self, anchor: Sequence[float], stiffness_n_m: float) -> None:
+        """Tie the real hand to a place by a spring, no stiffer than a wall. At 0 it is cut."""
+        assign(self._state.tether_at, "anchor", anchor)
+        self._state.tether_n_m = in_range("stiffness_n_m", stiffness_n_m, 0, 1e6)
 
     def push(self, force: Sequence[float]) -> None:
         """Add a force of your own, until the next call. It draws on the guard's energy budget."""

@@ -93,7 +93,7 @@ class HandState(Layout):
     velocity: Vector
     force: Vector
     active_force: Vector  # the share of `force` that adds energy on purpose
-    stored_j: float  # in the springs that the hand is stretching
+    stored_j: float  # in the springs that the hand is stretching, and the mass that it feels
     applied_force: Vector
     kick: Vector
     tow_force: Vector  # the share of `force` that somebody else is steering
@@ -113,6 +113,10 @@ class HandState(Layout):
     scale: float  # metres in the world for each metre of the real hand
     stiffness: float  # N/m and N·s/m at the real hand
     damping: float
+    tether_at: Vector
+    tether_n_m: float
+    blocked: Vector  # the normal of a loose body that is in the held one's way
+    resistance: float  # N·s/m of damping, friction and texture together, at the present speed
     faded: float  # the share of the force that is withheld, just after taking hold
     fade_per_step: float
     feel: FeelState

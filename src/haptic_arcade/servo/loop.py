@@ -1,6 +1,7 @@
 """The servo: owns the devices, runs one match at a time by the clock, and waits on nothing."""
 
 import gc
+import sys
 import time
 
 from msgspec import structs
@@ -11,9 +12,10 @@ from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.link import Link, LinkClosedError
 from haptic_arcade.servo.match import Match, explain_stop
-from haptic_arcade.servo.messages import Command
+from haptic_arcade.servo.messages import Command, Report
 from haptic_arcade.servo.pacer import Pacer
 from haptic_arcade.servo.peer.packets import Packet
+from haptic_arcade.servo.stock import Stock
 from haptic_arcade.servo.thinking import ThinksElsewhere
 from haptic_arcade.tracks import MotorRange
 
@@ -21,6 +23,8 @@ from haptic_arcade.tracks import MotorRange
 MAX_BACKLOG_BYTES = 1 << 19
 TRIAL_LEVEL = 0.6
 FORCES_BUTTON = "rightstick"
+# In exchanges: a quarter of a second, and two seconds.
+GAUGE_EVERY, LOOK_EVERY = PAD_RATE_HZ // 4, 2 * PAD_RATE_HZ
 
 
 class Servo:
@@ -28,6 +32,10 @@ class Servo:
         self._link, self._pads = link, pads
         self._match: Match | None = None
         self._thinker = ThinksElsewhere()
+        self._stock = Stock(self._tell_now)
+        self._exchanges = 0
+        # Looking for devices takes milliseconds, which only the match behind the menu can spare.
+        self._is_in_menu = False
         self._pacer = Pacer(STEP_HZ)
         self._paused = self._stalled = self._stop_asked = False
         self._held = messages.Held(False)
@@ -40,24 +48,38 @@ class Servo:
 
     def run(self) -> None:
         """Serve until the main process goes. However this ends, every output is off."""
+        self._stock.look()
         self._announce_devices()
         try:
             while True:
                 try:
                     self._serve_once()
                 except LinkClosedError:
+                    self.stop_outputs()
+                    if self._is_felt:
+                        print(
+                            "The main process has gone. All forces and motors are off.",
+                            file=sys.stderr,
+                        )
                     return
                 except (Exception, SystemExit) as error:  # a game may raise anything
                     self._end_match(messages.Failed(explain_stop(error)))
         finally:
             self.stop_outputs()
+            self._stock.rack.close()
             self._thinker.close()
+
+    @property
+    def _is_felt(self) -> bool:
+        """Somebody has a hand in the match."""
+        return self._match is not None and any(seat.info.is_person for seat in self._match.seats)
 
     def stop_outputs(self) -> None:
         if self._match is not None:
             self._match.stop_outputs()
         for pad in self._pads.places:
             pad.stop()
+        self._stock.stop()
 
     def _serve_once(self) -> None:
         match = self._match
@@ -70,6 +92,9 @@ class Servo:
             self._play(match)
         else:
             time.sleep(1 / PAD_RATE_HZ)
+            for seat in match.seats if match else ():
+                if seat.hookup is not None:
+                    seat.hookup.device.rest(1 / PAD_RATE_HZ)
             self._exchange()
 
     def _play(self, match: Match) -> None:
@@ -89,16 +114,23 @@ class Servo:
 
     def _begin_match(self, request: messages.Start) -> None:
         pads = {pad.number: pad for pad in self._pads.present}
-        self._stop_asked = False
+        self._stop_asked, self._is_in_menu = False, request.purpose == "backdrop"
         self._held = messages.Held(False)
-        self._link.queue(messages.Begun(request))
-        self._link.flush()
-        self._match = Match(request, self._link.queue, pads, self._thinker, self._tell_peer)
+        self._tell_now(messages.Begun(request))
+        request = self._stock.with_best_device(request)
+        self._match = Match(
+            request, self._link.queue, pads, self._thinker, self._tell_peer, self._stock.open
+        )
         self._pacer = Pacer(self._match.rate_hz)
         self._apply_strengths()
         for packet in self._early:
             self._match.hear(packet)
         self._review_hold()
+        self._link.flush()
+
+    def _tell_now(self, report: Report) -> None:
+        """Before work that keeps the loop from its next exchange."""
+        self._link.queue(report)
         self._link.flush()
 
     def _tell_peer(self, packet: Packet) -> None:
@@ -123,6 +155,7 @@ class Servo:
             self._announce_devices()
         for press in presses:
             self._press(press)
+        self._tend_devices()
         self._thinker.poll()
         for command in link.receive():
             self._obey(command)
@@ -131,10 +164,30 @@ class Servo:
             self._review_hold()
         link.flush()
 
+    def _tend_devices(self) -> None:
+        self._exchanges += 1
+        match = self._match
+        if self._exchanges % LOOK_EVERY == 0 and self._is_in_menu and self._stock.look():
+            self._announce_devices()
+        if not self._stock.rack.devices:
+            return
+        hookups = {
+            player: seat.hookup
+            for player, seat in enumerate(match.seats if match else ())
+            if seat.hookup
+        }
+        self._stock.idle(1 / PAD_RATE_HZ, [hookup.device for hookup in hookups.values()])
+        if match is not None:
+            for press in match.take_presses():
+                self._act(match, messages.Act(*press))
+            if self._exchanges % GAUGE_EVERY == 0 and not self._held.held:
+                for player, hookup in hookups.items():
+                    self._link.queue(hookup.gauge(player, match.steps / STEP_HZ))
+
     def _announce_devices(self) -> None:
         self._pads.changed = False
         pads = (messages.PadInfo(p.number, p.name, p.abilities.motors) for p in self._pads.present)
-        self._link.queue(messages.Found(tuple(pads)))
+        self._link.queue(messages.Found(tuple(pads), self._stock.known))
         self._apply_strengths()
         self._review_hold()
 

@@ -62,14 +62,17 @@ class Mapping:
             hand_address=hand.address,
             sensed_count=sensed,
         )
-        self.sense = functools.partial(tick.sense, ctypes.addressof(state))
-        self.drive = functools.partial(tick.drive, ctypes.addressof(state))
+        self.address = ctypes.addressof(state)
+        self.sense = functools.partial(tick.sense, self.address)
+        self.drive = functools.partial(tick.drive, self.address)
+        self._hand = hand
+        self._rendered = doubles_at(state, "rendered", 4)
         self._samples = doubles_at(state, "samples", tick.MAX_SAMPLES * SAMPLE_WIDTH)
         self._unshown = doubles_at(state, "unshown", 3)
         self._guard = state.guard
         self._guard.peak_n = abilities.peak_force_n
         self._guard.own_damping_n_s_m = abilities.own_damping_n_s_m
-        self._guard.delay_ticks = min(round(abilities.delay_s * rate_hz), guard.SLOTS - 2)
+        self.set_delay(abilities.delay_s, rate_hz)
         self._guard.strength = 1.0
         self.face(reach.axes[0])
         hand.fit(
@@ -82,6 +85,44 @@ class Mapping:
     def tripped(self) -> bool:
         """The guard met a number that is not finite, and now gives zero for good."""
         return self._guard.tripped
+
+    @property
+    def share(self) -> float:
+        """Of full force, as the ramp and the strength setting leave it."""
+        return self._guard.ramp * self._guard.strength
+
+    @property
+    def softness(self) -> float:
+        return self._guard.softness
+
+    @property
+    def is_wanted(self) -> bool:
+        return self._guard.strength > 0
+
+    @property
+    def pushed_n(self) -> float:
+        """The size of the force that adds energy on purpose, before any ramp."""
+        return self._state.pushed_n * self._guard.strength
+
+    @property
+    def sunk_m(self) -> float:
+        """How far the real hand is inside the walls, along the driven axes."""
+        way_out = tick.to_device(self._state, self._hand.way_out)
+        return math.hypot(*way_out[: self._abilities.driven_axes]) / self.scale
+
+    def set_delay(self, delay_s: float, rate_hz: int) -> None:
+        self._guard.delay_ticks = min(round(delay_s * rate_hz), guard.SLOTS - 2)
+
+    def note_rendered(self, force_n: tuple[float, float], work_j: float, stored_j: float) -> None:
+        """A board renders the passive force, and `drive` gives only the rest."""
+        rendered = self._rendered
+        rendered[0], rendered[1], rendered[3] = *force_n, stored_j
+        self._guard.rendered_j, self._state.is_rendered = work_j, True
+
+    def withhold(self) -> None:
+        """The next `drive` gives nothing, and force then ramps in again."""
+        self._guard.ramp = -math.inf
+        self._rendered[0] = self._rendered[1] = 0.0
 
     def set_strength(self, strength: float) -> None:
         self._guard.strength = min(max(strength, 0.0), 1.0)

@@ -7,14 +7,14 @@ import math
 import struct
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from haptic_arcade.errors import ArcadeError, FaultError
 from haptic_arcade.games.catalog import describe_failure, find_game
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.game import Event, on_buttons
 from haptic_arcade.games.options import settings_from
 from haptic_arcade.games.sharing import SharedGame
 from haptic_arcade.physics import STEP_HZ, STEP_S
@@ -22,11 +22,13 @@ from haptic_arcade.servo.messages import Start
 from haptic_arcade.servo.peer.packets import SYNC_HZ, Packet
 from haptic_arcade.servo.peer.peer import Peer
 from haptic_arcade.servo.records import FRAME_HZ, Frame, Header, Input, Record, Result, Timing
-from haptic_arcade.servo.seat import Seat, abilities_of
+from haptic_arcade.servo.seat import NOMINAL, Seat, abilities_of
 from haptic_arcade.servo.seat_spec import settle_seats
 from haptic_arcade.servo.thinking import Thinker, ThinksAtOnce
 
 if TYPE_CHECKING:
+    from haptic_arcade.devices.hardware import Hardware
+    from haptic_arcade.devices.kinds import Address
     from haptic_arcade.devices.pads import Pad
 
 _NEVER = sys.maxsize
@@ -43,6 +45,7 @@ class Match:
         pads: Mapping[int, Pad] | None = None,
         thinker: Thinker | None = None,
         tell_peer: Callable[[Packet], None] | None = None,
+        open_device: Callable[[Address], Hardware] | None = None,
     ) -> None:
         game_type = find_game(request.game)
         if STEP_HZ % game_type.tick_hz:
@@ -56,15 +59,20 @@ class Match:
             pads=None if pads is None else list(pads),
             turns=game_type.takes_turns,
         )
-        self.rate_hz = max(abilities_of(spec).rate_hz for spec in specs)
         self.game = game = game_type(settings, request.seed, [spec.axes for spec in specs])
-        if game.hands[0][1].is_pose and sum(spec.source in ("mouse", "keys") for spec in specs) > 1:
+        walkers = sum(spec.source in ("mouse", "keys", "device") for spec in specs)
+        if game.hands[0][1].is_pose and walkers > 1:
             raise ArcadeError(
                 f"In {game.title} one player needs the whole keyboard. "
                 "Give the other a gamepad, or play over the network."
             )
         if pads is None and game.endless and request.seconds is None:
             raise ArcadeError("This match is endless. Give --seconds to say when to stop.")
+        hardware = [
+            open_device(spec.device) if spec.device and open_device else None for spec in specs
+        ]
+        rates_hz = (each.rate_hz for each in map(abilities_of, specs, hardware))
+        self.rate_hz = max(NOMINAL.rate_hz, *rates_hz)
         self.seats = [
             Seat(
                 spec,
@@ -73,27 +81,35 @@ class Match:
                 request.seed,
                 self.rate_hz,
                 (pads or {}).get(spec.pad_number or 0),
+                hardware[player],
             )
             for player, spec in enumerate(specs)
         ]
         self._thinker = thinker or ThinksAtOnce()
         self._thinker.begin(request.game, game_type)
         self._swinging = [seat for seat in self.seats if seat.swings_by_hand]
-        self._turning = [seat for seat in self.seats if seat.handle and seat.info.reach.is_pose]
         self.steps = 0
         self.over = self._held = False
         self._seed = request.seed
         self._output = output
         self._counts: Counter[str] = Counter()
         self._step, self._contacts = game.world.step, game.world.contacts
-        self._handles, self._pushers, self._nominal_drives = [], [], []
+        self._handles, self._pushers = [], []
+        self._senses: list[Callable[[float], object]] = []
+        self._drives: list[Callable[[float], object]] = []
         for seat in self.seats:
-            if seat.handle:
+            if seat.hookup:
+                self._senses.append(seat.hookup.sense)
+            elif seat.handle:
                 self._handles.append((seat.handle.read, seat.mapping.sense))
-            if seat.handle and seat.handle.abilities.driven_axes:
+            if (seat.hookup or seat.handle) and seat.info.reach.is_pose:
+                self._senses.append(seat.sense_turn)
+            if seat.hookup:
+                self._drives.append(seat.hookup.drive)
+            elif seat.handle and seat.handle.abilities.driven_axes:
                 self._pushers.append((seat.mapping.drive, seat.handle.push))
             elif output and seat.info.source != "peer":
-                self._nominal_drives.append(seat.mapping.drive)
+                self._drives.append(seat.mapping.drive)
         self._tick_steps = STEP_HZ // game.tick_hz
         self._last_step = self._limit_step = (
             _NEVER if request.seconds is None else math.ceil(request.seconds * STEP_HZ - 1e-6)
@@ -132,10 +148,10 @@ class Match:
         """Read the devices, take the steps that are due, and write the forces."""
         end = self.steps + steps
         time_s = end * STEP_S
-        for read, sense in self._handles:
-            sense(time_s, *read(time_s))
-        for seat in self._turning:
-            seat.sense_turn()
+        for read, place in self._handles:
+            place(time_s, *read(time_s))
+        for sense in self._senses:
+            sense(time_s)
         while self.steps < end and not self.over:
             stop = self._next_stop
             self.steps += self._step((end if end < stop else stop) - self.steps)
@@ -148,8 +164,8 @@ class Match:
         if not self.over:
             for drive, push in self._pushers:
                 push(drive(time_s))
-            for drive in self._nominal_drives:
-                drive(time_s)
+            for drive_alone in self._drives:
+                drive_alone(time_s)
 
     def simulate(self) -> Result:
         """Play to the end, as fast as possible."""
@@ -166,6 +182,13 @@ class Match:
             if not (pressed and self.peer is not None and self.peer.forward(player, action)):
                 self.game.on_action(player, action, pressed)
             self._publish()
+
+    def take_presses(self) -> Iterator[tuple[int, str, bool]]:
+        """The actions that real devices' buttons have asked for: player, name, and whether down."""
+        for player, seat in enumerate(self.seats):
+            for button, pressed in seat.hookup.take_presses() if seat.hookup else ():
+                for action in on_buttons(self.game.offered_actions)[button : button + 1]:
+                    yield player, action.name, pressed
 
     def hear(self, packet: Packet | None) -> None:
         """Take a packet from the other machine. Its last one, or None, ends the match here too."""

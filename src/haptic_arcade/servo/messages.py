@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from haptic_arcade.devices.kinds import Address
 from haptic_arcade.games.options import Value
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.peer.packets import Packet
@@ -134,6 +135,31 @@ class Found(Message, frozen=True):
     """The devices present. The first of these also says that the servo is ready."""
 
     pads: tuple[PadInfo, ...]
+    devices: tuple[Address, ...] = ()
+    """The real ones that have been set up."""
+
+
+class Gauge(Message, frozen=True):
+    """How a player's real device is doing. One comes four times a second."""
+
+    player: int
+    rate_hz: float
+    delay_s: float
+    stiffness_n_m: float
+    damping_n_s_m: float
+    notice: str
+
+
+class Opening(Message, frozen=True):
+    """A real device is being opened, which takes a few seconds."""
+
+    text: str
+
+
+class Unguarded(Message, frozen=True):
+    """These ports have a 2DIY, which keeps its last force for ever."""
+
+    ports: tuple[str, ...]
 
 
 class PadPressed(Message, frozen=True):
@@ -193,6 +219,5 @@ class Unjoined(Message, frozen=True):
 _Controls = Point | Steer | Walk | Turn | Act | Look | SwitchForces
 Command = Start | Stop | Pause | Stalled | Strengths | TryPad | Heard | _Controls
 _Network = Told | Refused | Notice | Unjoined
-Report = (
-    Record | Begun | Compiling | Found | PadPressed | Held | Retuned | Forces | Failed | _Network
-)
+_Devices = Found | PadPressed | Gauge | Opening | Unguarded
+Report = Record | Begun | Compiling | Held | Retuned | Forces | Failed | _Devices | _Network

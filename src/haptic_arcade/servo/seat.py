@@ -6,12 +6,13 @@ import math
 import random
 from typing import TYPE_CHECKING
 
-from haptic_arcade.devices.device import Abilities, Device, Handle
+from haptic_arcade.devices.device import Abilities, Device
 from haptic_arcade.devices.virtual import VirtualHandle, simulated
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.errors import FaultError
 from haptic_arcade.games.game import AnyGame
 from haptic_arcade.physics import Vec3
+from haptic_arcade.physics.kernel.vectors import ZERO
 from haptic_arcade.servo.leads import BotLead, Led, LedArm, PointerLead
 from haptic_arcade.servo.mapping import Mapping
 from haptic_arcade.servo.records import SeatFrame, SeatInfo
@@ -25,26 +26,38 @@ from haptic_arcade.servo.sticks import (
 from haptic_arcade.tracks import STILL, Levels, Mixer, MotorFit, MotorRange
 
 if TYPE_CHECKING:
+    from haptic_arcade.devices.hardware import Hardware
     from haptic_arcade.devices.pads import Pad
+    from haptic_arcade.servo.hookup import Hookup
 
 # Stands in for a device with no force of its own. Its rate keeps transients visible on the scope.
 NOMINAL = Abilities(sensed_axes=3, rate_hz=1000)
 BOOST_BUTTON = "a"
 
 
-def abilities_of(spec: SeatSpec) -> Abilities:
+def abilities_of(spec: SeatSpec, hardware: Hardware | None) -> Abilities:
+    if hardware is not None:
+        return hardware.abilities
     return VIRTUAL_KINDS[spec.virtual].abilities if spec.virtual else NOMINAL
 
 
 class Seat:
     def __init__(
-        self, spec: SeatSpec, game: AnyGame, player: int, seed: int, rate_hz: int, pad: Pad | None
+        self,
+        spec: SeatSpec,
+        game: AnyGame,
+        player: int,
+        seed: int,
+        rate_hz: int,
+        pad: Pad | None,
+        hardware: Hardware | None,
     ) -> None:
         assert spec.source is not None, "seats are settled before a match is made"
         hand, reach = game.hands[player]
+        abilities = abilities_of(spec, hardware)
         self.pad = pad
         self.mixer = Mixer()
-        self.mapping = Mapping(hand, reach, abilities_of(spec), rate_hz)
+        self.mapping = Mapping(hand, reach, abilities, rate_hz)
         self.keys = (0.0, 0.0, False)
         self._strength = 1.0
         self._game, self._player, self._hand, self._reach = game, player, hand, reach
@@ -52,16 +65,21 @@ class Seat:
         self._sensed_turn: Vec3 | None = None
         self._swing = swing = game.swings[player] if reach.throws else None
         if swing is not None:
-            swing.flick_m_s = abilities_of(spec).flick_m_s * self.mapping.scale
+            swing.flick_m_s = abilities.flick_m_s * self.mapping.scale
 
         led: Led = hand
-        self.handle: Handle | None = None
+        self.handle: VirtualHandle | None = None
         if spec.virtual:
             self.handle = simulated(VIRTUAL_KINDS[spec.virtual])
             led = LedArm(self.handle, self.mapping)
         self.bot = self.pointer = None
         self.stick: StickLead | None = None
-        if spec.source == "bot":
+        self.hookup: Hookup | None = None
+        if hardware is not None:
+            from haptic_arcade.servo import hookup  # noqa: PLC0415 - it loads the board's driver
+
+            self.hookup = hookup.Hookup(hardware, self.mapping, hand)
+        elif spec.source == "bot":
             bot = game.bot(player, spec.level, random.Random(f"{seed}/{player}"))
             self.bot = BotLead(bot, led, 1 / game.tick_hz, self._walk_on if reach.is_pose else None)
         elif spec.source == "peer":
@@ -83,10 +101,11 @@ class Seat:
 
         self._devices: list[tuple[Device, MotorFit]] = [
             (device, MotorFit(device.abilities.motors, graded=device.abilities.graded_motors))
-            for device in (self.handle, pad)
+            for device in (self.handle, pad, hardware)
             if device is not None
         ]
-        name = pad.name if pad else spec.source.capitalize()
+        real = pad or hardware
+        name = real.name if real else spec.source.capitalize()
         name = "Over the network" if spec.source == "peer" else name
         name = f"{spec.level.capitalize()} bot" if self.bot else name
         self.info = SeatInfo(
@@ -94,8 +113,8 @@ class Seat:
             name=f"{name} on {self.handle.name}" if self.handle else name,
             source=spec.source,
             reach=reach,
-            peak_force_n=abilities_of(spec).peak_force_n,
-            feels_vibration=pad is not None and pad.abilities.motors > 0,
+            peak_force_n=abilities.peak_force_n,
+            feels_vibration=real is not None and real.abilities.motors > 0,
         )
 
     def set_strength(self, strength: float) -> None:
@@ -103,7 +122,7 @@ class Seat:
         self.mapping.set_strength(strength)
 
     def face(self, right: Vec3, up: Vec3) -> None:
-        if not isinstance(self.handle, VirtualHandle):  # its lead already follows the screen
+        if self.handle is None:  # a virtual one's lead already follows the screen
             self.mapping.face(right)
         if self._reach.is_pose:
             self._facing = self._reach.on_screen(right, up)[0][0]
@@ -120,9 +139,10 @@ class Seat:
         size = max(math.hypot(right, forward), 1.0)
         self._game.walks[self._player] = right / size, forward / size
 
-    def sense_turn(self) -> None:
-        assert self.handle is not None
-        if (turn := self.handle.read_turn()) != self._sensed_turn:
+    def sense_turn(self, _time_s: float) -> None:
+        turn = self.handle.read_turn() if self.handle else ZERO
+        turn = self.hookup.device.turn if self.hookup else turn
+        if turn != self._sensed_turn:
             self._sensed_turn, self._hand.turn = turn, self.mapping.turn_to_world(turn)
 
     def note_swing(self, time_s: float) -> None:
@@ -133,6 +153,8 @@ class Seat:
         """The slow work of a seat: steer by the stick, and mix and send the motor levels."""
         if self.mapping.tripped:
             raise FaultError(f"the force for {self.info.name} is not a finite number")
+        if self.hookup is not None:
+            self.hookup.watch(time_s)
         if self.stick is not None:
             pad, (right, up, boost) = self.pad, self.keys
             if pad is not None and self._reach.is_pose:

@@ -22,6 +22,8 @@ from haptic_arcade.servo.spawn import Child
 LISTEN_S = 0.1
 # A match that sends nothing for this long is stuck, perhaps with a motor on.
 STUCK_AFTER_S = 2.0
+# Long before that, a device with no watchdog of its own is told to let go.
+STALLED_AFTER_S = 0.15
 LEAVE_WITHIN_S = 2.0
 BUILD_WITHIN_S = 10.0
 # About five seconds of frames.
@@ -43,6 +45,7 @@ class Session:
         self._sending, self._delivering = threading.Lock(), threading.Lock()
         self._in_match = self._closing = self._had_pads = self._stalled = False
         self._patience_s = math.inf
+        self._unguarded: tuple[str, ...] = ()
         self._match_ended = threading.Event()
         self._reader = threading.Thread(target=self._read, name="servo reports", daemon=True)
 
@@ -101,11 +104,13 @@ class Session:
                         self.post(report)
                 else:
                     silent_s += LISTEN_S
+                    if self._patience_s == STUCK_AFTER_S and silent_s > STALLED_AFTER_S:
+                        self._stop_unguarded()
             reason = f"The game did not respond for {self._patience_s:g} seconds, so it was stopped"
             self._process.kill()
         if not self._closing:
             self._end_process()
-            self.post(messages.Failed(f"{reason}. All motors are off.", fatal=True))
+            self.post(messages.Failed(f"{reason}. All forces and motors are off.", fatal=True))
 
     def _deliver(self, report: Report) -> None:
         if isinstance(report, Header):
@@ -119,6 +124,8 @@ class Session:
             self._patience_s = math.inf if report.held else STUCK_AFTER_S
         elif isinstance(report, messages.Found):
             self._had_pads |= bool(report.pads)
+        elif isinstance(report, messages.Unguarded):
+            self._unguarded = report.ports
         try:
             for listener in self.listeners:
                 listener(report)
@@ -131,7 +138,7 @@ class Session:
         if self._is_for_listeners_only(report):
             return
         # A window that has fallen behind may miss frames and events, but no change of state.
-        passing = isinstance(report, Frame | Event | Input | messages.PadPressed)
+        passing = isinstance(report, Frame | Event | Input | messages.PadPressed | messages.Gauge)
         if not passing or self._reports.qsize() < MAX_WAITING_REPORTS:
             self._reports.put(report)
         elif not self._stalled:
@@ -142,7 +149,13 @@ class Session:
         if isinstance(report, Result) and self._begun is not None:
             # Another match has taken its place, or is about to.
             return self._begun != self._asked or self._begun.purpose == "warm-up"
-        return isinstance(report, messages.Told)
+        return isinstance(report, messages.Told | messages.Unguarded)
+
+    def _stop_unguarded(self) -> None:
+        for port in self._unguarded:
+            from haptic_arcade.devices.haply import stop_inherited  # noqa: PLC0415 - few have one
+
+            stop_inherited(port)
 
     def _end_process(self) -> None:
         process = self._process
@@ -155,6 +168,9 @@ class Session:
             process.kill()
             process.wait()
         self._link.connection.close()
+        if process.returncode != 0:
+            self._stop_unguarded()
+            self._unguarded = ()
         if process.returncode != 0 and self._had_pads:
             from haptic_arcade.devices.pads import stop_all_pads  # noqa: PLC0415 - it loads SDL
 

@@ -85,7 +85,7 @@ def _find_goal(world: WorldState, hand: HandState, body: BodyState, at: Vec3) ->
 
 
 @compiled
-def _felt_stiffness(hand: HandState) -> float:
+def felt_stiffness(hand: HandState) -> float:
     """Of the coupling to a felt mass, softened where a light one would outrun the step."""
     return min(hand.stiffness, hand.feel.mass_kg * CHASE_PER_S**2)
 
@@ -137,11 +137,12 @@ def chase(world: WorldState, hand: HandState) -> None:
     lag = subtract(goal_velocity, load(body.velocity))
     if hand.feel.mass_kg > 0.0:
         # A critically damped coupling, b² = 4mk. The hand feels only its spring.
-        stiffness = _felt_stiffness(hand)
+        stiffness = felt_stiffness(hand)
         rate = math.sqrt(stiffness / hand.feel.mass_kg)
         change = scaled(along(scaled(error, rate * rate), lag, 2 * rate), STEP_S)
         accumulate(hand.force, error, -stiffness / hand.scale)
-        hand.stored_j += 0.5 * stiffness * dot(error, error) / hand.scale**2
+        moving = hand.feel.mass_kg * dot(load(body.velocity), load(body.velocity))
+        hand.stored_j += 0.5 * (stiffness * dot(error, error) + moving) / hand.scale**2
     else:
         # From afar, approach no faster than it can brake.
         closing = scaled(error, CHASE_PER_S)
@@ -176,6 +177,7 @@ def _feel_rigid_contacts(world: WorldState, hand: HandState) -> None:
         if contact.bounced and contact.give == 0.0:
             accumulate(hand.recoil, normal, hand.feel.recoil * contact.impulse / RECOIL_S)
         elif hand.feel.mass_kg == 0.0 and contact.gap + contact.give < 1e-3:
+            store(hand.blocked, normal)
             held_back = max(dot(behind, normal), 0.0) / hand.scale
             accumulate(hand.force, normal, hand.stiffness * held_back)
             hand.stored_j += 0.5 * hand.stiffness * held_back**2
@@ -200,8 +202,20 @@ def _feel_surface(hand: HandState) -> None:
     ridges = scaled(load(hand.position), 1.0 / feel.texture_pitch_m)
     height = _ridge(ridges[0], feel.texture_spread) + _ridge(ridges[1], feel.texture_spread)
     friction = feel.friction_n + feel.texture_n * height / 2
-    resistance = feel.damping_n_s_m + friction / max(length(velocity), feel.slip_m_s)
-    accumulate(hand.force, velocity, -resistance)
+    hand.resistance = feel.damping_n_s_m + friction / max(length(velocity), feel.slip_m_s)
+    accumulate(hand.force, velocity, -hand.resistance)
+
+
+@compiled
+def tether_stiffness(hand: HandState) -> float:
+    return min(hand.tether_n_m, hand.stiffness)
+
+
+@compiled
+def _feel_tether(hand: HandState) -> None:
+    stretch = scaled(subtract(load(hand.tether_at), load(hand.position)), 1.0 / hand.scale)
+    accumulate(hand.force, stretch, tether_stiffness(hand))
+    hand.stored_j += 0.5 * tether_stiffness(hand) * dot(stretch, stretch)
 
 
 @compiled
@@ -219,9 +233,13 @@ def _feel_tow(hand: HandState) -> None:
 @compiled
 def finish_force(world: WorldState, hand: HandState) -> None:
     """Add surfaces, contacts and impacts to the hand's force, and move a gliding hand on."""
+    store(hand.blocked, ZERO)
+    hand.resistance = 0.0
     if hand.body != NOBODY:
         _feel_rigid_contacts(world, hand)
     _feel_surface(hand)
+    if hand.tether_n_m > 0.0:
+        _feel_tether(hand)
 
     cos, sin, recoil = load(hand.ring_cos), load(hand.ring_sin), load(hand.recoil)
     kick = load(hand.kick)

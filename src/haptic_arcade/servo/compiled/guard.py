@@ -42,6 +42,8 @@ class GuardState(Layout):
     reserve_j: float
     spent_j: float
     towed_s: float
+    softness: float  # the share of their stiffness that passivity leaves to walls and springs
+    rendered_j: float  # work done by a board's own rendering, that has yet to be counted
     delay_ticks: int
     ticks: int
     tripped: bool
@@ -78,7 +80,8 @@ def admit(
 
     # The force that acted over this motion is the one sent a delay ago.
     acting = (guard.ticks - 1 - guard.delay_ticks) & (SLOTS - 1)
-    reserve_j = guard.reserve_j - dot(load(guard.sent_passive[acting]), moved)
+    reserve_j = guard.reserve_j - dot(load(guard.sent_passive[acting]), moved) - guard.rendered_j
+    guard.rendered_j = 0.0
     reserve_j += guard.own_damping_n_s_m * dot(velocity, velocity) * elapsed_s
     if reserve_j < 0.0:
         reserve_j /= 1.0 + elapsed_s / FORGIVEN_IN_S
@@ -87,9 +90,10 @@ def admit(
     spent_j = guard.spent_j + dot(load(guard.sent_active[acting]), moved)
     guard.spent_j = max(spent_j - REFILL_W * elapsed_s, 0.0)
 
-    guard.ramp = min(guard.ramp + elapsed_s / RAMP_S, 1.0)
+    guard.ramp = min(max(guard.ramp + elapsed_s / RAMP_S, 0.0), 1.0)
     gain = guard.ramp * guard.strength
-    passive = scaled(passive, 1.0 / (1.0 + debt_j / HALVING_DEBT_J))
+    guard.softness = 1.0 / (1.0 + debt_j / HALVING_DEBT_J)
+    passive = scaled(passive, guard.softness)
     # Full strength until three quarters of the budget is gone, then fading to none.
     active = scaled(active, max(0.0, min(4.0 * (1.0 - guard.spent_j / BUDGET_J), 1.0)))
     total = add(passive, active)

@@ -34,6 +34,9 @@ class MappingState(Layout):
     driven_axes: Vector
     last_position: Vector
     unshown: Vector  # the largest force since it was last asked for that the device did not show
+    rendered: Vector  # by a board, which then takes the place of the hand's passive force
+    rendered_stored_j: float
+    pushed_n: float  # the size of the active force, before the guard
     scale: float
     sensor_step_m: float
     time_s: float
@@ -41,6 +44,7 @@ class MappingState(Layout):
     hand_address: int
     sensed_count: int
     sample_count: int
+    is_rendered: bool
     guard: GuardState
     history: Annotated[list[AxisHistory], Length(3)]
     samples: Annotated[list[float], Length(MAX_SAMPLES * SAMPLE_WIDTH)]
@@ -95,7 +99,10 @@ def drive(address: int, time_s: float) -> Vec3:
     passive = subtract(subtract(masked(wanted, mapping.guarded_axes), active), tow)
     elapsed_s = time_s - mapping.time_s
     active = add(active, admit_tow(mapping.guard, tow, elapsed_s))
-    force = admit(mapping.guard, passive, active, hand.stored_j, moved, velocity, elapsed_s)
+    mapping.pushed_n = length(active)
+    passive = scaled(passive, 0.0) if mapping.is_rendered else passive  # a NaN stays one
+    stored_j = hand.stored_j + mapping.rendered_stored_j
+    force = admit(mapping.guard, passive, active, stored_j, moved, velocity, elapsed_s)
     store(mapping.last_position, position)
     mapping.time_s = time_s
 
@@ -103,5 +110,5 @@ def drive(address: int, time_s: float) -> Vec3:
     if length(unshown) > length(load(mapping.unshown)):
         store(mapping.unshown, unshown)
     if time_s - mapping.sampled_s > 0.99 * SAMPLE_GAP_S and mapping.sample_count < MAX_SAMPLES:
-        _keep_sample(mapping, load(hand.position), force)
+        _keep_sample(mapping, load(hand.position), add(force, load(mapping.rendered)))
     return force

@@ -9,11 +9,14 @@ import msgspec
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import explained, replacing
-from haptic_arcade.games.options import plain_key
 
 MAX_FILE_BYTES = 1 << 20
 
 Stored = TypeVar("Stored")
+
+
+def plain_key(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
 
 
 def load_stored(path: Path, version: int, parse: Callable[[dict[str, Any]], Stored]) -> Stored:
