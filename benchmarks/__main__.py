@@ -10,7 +10,19 @@ from pathlib import Path
 
 from haptic_arcade.games.catalog import BUILT_IN
 
-NAMES = ("tick", "sim", "servo", "frames", "start", "netplay", "bots", "cues", "drift", "flick")
+NAMES = (
+    "tick",
+    "sim",
+    "servo",
+    "frames",
+    "start",
+    "netplay",
+    "bots",
+    "cues",
+    "drift",
+    "flick",
+    "stiffness",
+)
 
 
 def main():

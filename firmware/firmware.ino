@@ -1,6 +1,9 @@
 // Haptic Arcade, for the Hapkit board or any ATmega328P at 16 MHz. Choose "Arduino Uno" and upload.
 // The host says which rig this is. docs/firmware.md has the wiring and the frames.
 
+// The tick has 8,000 cycles, and the default, which favours size, spends them on loops of shifts.
+#pragma GCC optimize("O3")
+
 #include <avr/sleep.h>
 #include <avr/wdt.h>
 #include <util/atomic.h>

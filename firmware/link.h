@@ -28,54 +28,56 @@ inline bool has_bytes() { return incoming.head != incoming.tail; }
 
 // Gather bytes into `frame`. Once it is whole and sound, give its size without the checksum.
 inline uint8_t receive(uint8_t *frame, uint8_t room) {
-  static uint8_t size;
-  static bool is_escaped, is_too_long;
-  static uint16_t crc = CRC_START;
-  for (const uint8_t head = incoming.head; incoming.tail != head;) {
-    uint8_t byte = incoming.bytes[incoming.tail++];
+  struct Progress {
+    uint8_t size;
+    bool is_escaped;
+    uint16_t crc;
+  };
+  static Progress kept = {0, false, CRC_START};
+  Progress now = kept;  // in registers
+  uint8_t tail = incoming.tail, sound_size = 0;
+  for (const uint8_t head = incoming.head; tail != head;) {
+    uint8_t byte = incoming.bytes[tail++];
     if (byte == END) {
-      const uint8_t sound_size = size > 2 && crc == 0 && !is_too_long ? size - 2 : 0;
-      size = 0;
-      is_escaped = is_too_long = false;
-      crc = CRC_START;
-      return sound_size;
-    }
-    if (byte == ESCAPE) {
-      is_escaped = true;
-    } else if (size == room) {
-      is_too_long = true;
+      if (now.size > 2 && now.size <= room && now.crc == 0) sound_size = now.size - 2;
+      now = {0, false, CRC_START};
+      if (sound_size) break;
+    } else if (byte == ESCAPE) {
+      now.is_escaped = true;
+    } else if (now.size < room) {
+      if (now.is_escaped) byte = byte == ESCAPED_END ? END : ESCAPE;
+      now.is_escaped = false;
+      frame[now.size++] = byte;
+      now.crc = _crc_xmodem_update(now.crc, byte);
     } else {
-      if (is_escaped) byte = byte == ESCAPED_END ? END : ESCAPE;
-      is_escaped = false;
-      frame[size++] = byte;
-      crc = _crc_xmodem_update(crc, byte);
+      now.size = room + 1;
     }
   }
-  return 0;
+  incoming.tail = tail;
+  kept = now;
+  return sound_size;
 }
 
-inline void put(uint8_t byte) {
-  outgoing.bytes[outgoing.head] = byte;
-  outgoing.head++;
-}
-
-inline void put_escaped(uint8_t byte) {
+// Give the next free place.
+inline __attribute__((always_inline)) uint8_t put_escaped(uint8_t head, uint8_t byte) {
   if (byte == END || byte == ESCAPE) {
-    put(ESCAPE);
+    outgoing.bytes[head++] = ESCAPE;
     byte = byte == END ? ESCAPED_END : ESCAPED_ESCAPE;
   }
-  put(byte);
+  outgoing.bytes[head] = byte;
+  return head + 1;
 }
 
 inline void send(const void *frame, uint8_t size) {
   uint16_t crc = CRC_START;
+  uint8_t head = outgoing.head;
   for (const uint8_t *byte = static_cast<const uint8_t *>(frame); size--; byte++) {
     crc = _crc_xmodem_update(crc, *byte);
-    put_escaped(*byte);
+    head = put_escaped(head, *byte);
   }
-  put_escaped(crc >> 8);
-  put_escaped(crc);
-  put(END);
+  head = put_escaped(put_escaped(head, crc >> 8), crc);
+  outgoing.bytes[head] = END;
+  outgoing.head = head + 1;
   UCSR0B |= _BV(UDRIE0);
 }
 

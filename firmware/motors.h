@@ -66,7 +66,7 @@ inline uint8_t square_root(uint16_t square) {
 inline void set_torque(uint8_t motor, int16_t torque) {
   const bool is_high = (torque < 0) == bool(reversed & (motor ? REVERSE_SECOND : REVERSE_FIRST));
   const uint16_t load = loads[motor] = abs(torque);
-  const uint8_t duty = square_root(load * 16);
+  const uint8_t duty = load ? square_root(load * 16) : 0;
   if (motor) is_high ? PORTD |= _BV(PD7) : PORTD &= ~_BV(PD7);
   else is_high ? PORTB |= _BV(PB0) : PORTB &= ~_BV(PB0);
   set_duty(motor, duty);

@@ -87,6 +87,7 @@ struct Levels {
   int16_t channels[6];  // A0 to A5
 };
 
-inline int16_t within(int32_t value, int16_t limit) {
+template <typename Number>
+inline int16_t within(Number value, int16_t limit) {
   return value > limit ? limit : value < -limit ? -limit : value;
 }

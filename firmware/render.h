@@ -4,20 +4,31 @@
 #include "protocol.h"
 #include "sensors.h"
 
-inline int32_t dot(const int16_t a[2], int16_t first, int16_t second) {
-  return int32_t(a[0]) * first + int32_t(a[1]) * second;
+// A Hapkit's elements leave one joint out, and a multiplication is dear.
+inline __attribute__((always_inline)) int32_t dot(const int16_t direction[2], int16_t first, int16_t second) {
+  int32_t sum = 0;
+  if (direction[0]) sum = int32_t(direction[0]) * first;
+  if (direction[1]) sum += int32_t(direction[1]) * second;
+  return sum;
 }
 
-// Every shift is by whole bytes where it can be, since this processor shifts one bit at a time.
+// Where the joint will be in a tick's time, which makes up for the age of the force that follows.
+// It is in 16ths of a count. The origin is always near, and the limit keeps products in range.
+inline int16_t offset(const Joint &joint, int16_t origin) {
+  const int16_t counts = within<int16_t>(uint16_t(joint.counts) - origin, 850);
+  return counts * 16 + ((joint.quick_speed - joint.lag + 8) >> 4);
+}
+
+// Products are scaled by whole bytes where they can be: this processor shifts a bit at a time.
 inline void render(const Command &command, uint8_t element_count, const Joint joints[2],
                    const int16_t limits[2], int16_t torques[2]) {
-  const int16_t first = uint16_t(joints[0].counts) - command.origin[0];
-  const int16_t second = uint16_t(joints[1].counts) - command.origin[1];
+  const int16_t first = offset(joints[0], command.origin[0]);
+  const int16_t second = offset(joints[1], command.origin[1]);
   int32_t sums[2] = {2048, 2048};
   for (uint8_t index = 0; index < element_count; index++) {
     const Element &element = command.elements[index];
     const bool is_wall = index < command.wall_count;
-    const int16_t depth = within(element.depth - (dot(element.direction, first, second) >> 8), 32767);
+    const int16_t depth = within(element.depth - (dot(element.direction, first, second) * 16 >> 16), 32767);
     if (is_wall && depth <= 0) continue;
 
     const int32_t leaving = is_wall ? dot(element.direction, joints[0].quick_speed, joints[1].quick_speed)
@@ -28,8 +39,8 @@ inline void render(const Command &command, uint8_t element_count, const Joint jo
 
     // Limiting it at the motor that has more to do keeps its direction.
     const int16_t limited = within(force, limits[abs(element.direction[1]) > abs(element.direction[0])]);
-    sums[0] += int32_t(element.direction[0]) * limited;
-    sums[1] += int32_t(element.direction[1]) * limited;
+    if (element.direction[0]) sums[0] += int32_t(element.direction[0]) * limited;
+    if (element.direction[1]) sums[1] += int32_t(element.direction[1]) * limited;
   }
   for (uint8_t motor = 0; motor < 2; motor++) torques[motor] = sums[motor] * 16 >> 16;
 }

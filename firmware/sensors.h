@@ -7,8 +7,9 @@
 
 struct Joint {
   int16_t counts;
-  // In 256ths of a count per tick. Walls need the quick one, and drag the quiet one.
-  int16_t quick_speed, quiet_speed;
+  // The rest are in 256ths of a count. What is rendered trails the counts by `lag`.
+  int16_t lag;
+  int16_t quick_speed, quiet_speed;  // per tick. Walls need the first, and drag the second
 };
 
 namespace sensors {
@@ -17,14 +18,17 @@ constexpr uint8_t ANALOG_PINS[2] = {2, 5};
 constexpr uint8_t ENCODER_PINS = 0b11110;  // D9 and D10, then D11 and D12
 constexpr uint8_t GRIP_PIN = _BV(PD2);
 constexpr uint8_t DEBOUNCE_MS = 4;
-// A sensor's output takes time to fly back at its wrap, and a sample may catch it part way. A
-// change of speed past this, which is 100 g at a Hapkit's handle, is taken for that.
-constexpr int16_t LARGEST_JOLT_COUNTS = 12;
-constexpr int16_t FASTEST_COUNTS = 127;
+// A sensor's output takes time to fly back at its wrap, and a sample may catch it part way. So one
+// sample is skipped where speed leaps by the first (100 g at a Hapkit's handle), and a few where
+// the reading leaps by the second, since only such a leap could lose a turn.
+constexpr int16_t LARGEST_JOLT_COUNTS = 12, LARGEST_LEAP_COUNTS = 300;
+constexpr uint8_t MOST_SKIPS = 4;
+constexpr int16_t FASTEST_COUNTS = 124;  // in a tick, for speeds to fit their type
+constexpr int16_t LARGEST_LAG = 256;
 
 struct Tracker {
-  int16_t raw, step, wrap, lowest, highest;
-  bool has_coasted;
+  int16_t raw, step, coasted, wrap, lowest, highest;
+  uint8_t skips;
 };
 
 static Joint joints[2];
@@ -33,11 +37,19 @@ static bool has_encoders;
 static volatile int16_t encoder_counts[2];
 static uint8_t encoder_pins;
 
-inline int16_t convert(uint8_t pin) {
+inline void start_conversion(uint8_t pin) {
   ADMUX = _BV(REFS0) | pin;
   ADCSRA |= _BV(ADSC);
+}
+
+inline int16_t converted() {
   while (ADCSRA & _BV(ADSC)) continue;
   return ADC;
+}
+
+inline int16_t convert(uint8_t pin) {
+  start_conversion(pin);
+  return converted();
 }
 
 inline void begin(const Setup &setup) {
@@ -58,37 +70,46 @@ inline void begin(const Setup &setup) {
   for (uint8_t joint = 0; joint < 2; joint++) {
     // Counting from the raw reading lets the host find a saved home again.
     const int16_t raw = has_encoders ? 0 : convert(ANALOG_PINS[joint]);
-    trackers[joint] = {raw, 0, setup.wrap_counts[joint], raw, raw, false};
-    joints[joint] = {raw, 0, 0};
+    trackers[joint] = {raw, 0, 0, setup.wrap_counts[joint], raw, raw, 0};
+    joints[joint] = {raw, 0, 0, 0};
   }
 }
 
-// How far a wrapping sensor has moved: the reading's nearest meaning to what its speed foretold.
+// How far a wrapping sensor has moved. It coasts over a skipped sample, and makes that good after.
 inline int16_t unwrap(Tracker &tracker, int16_t raw) {
   tracker.lowest = min(tracker.lowest, raw);
   tracker.highest = max(tracker.highest, raw);
-  int16_t jolt = raw - tracker.raw - tracker.step;
-  if (jolt > tracker.wrap / 2) jolt -= tracker.wrap;
-  else if (jolt < -tracker.wrap / 2) jolt += tracker.wrap;
-  tracker.has_coasted = !tracker.has_coasted && abs(jolt) > LARGEST_JOLT_COUNTS;
-  if (tracker.has_coasted) {
-    tracker.raw += tracker.step;
+  int16_t leap = raw - tracker.raw;
+  if (2 * leap > tracker.wrap) leap -= tracker.wrap;
+  else if (2 * leap < -tracker.wrap) leap += tracker.wrap;
+  const bool is_foreseen = abs(leap - tracker.coasted - tracker.step) <= LARGEST_JOLT_COUNTS << tracker.skips;
+  const bool is_doubtful = !tracker.skips || (tracker.skips < MOST_SKIPS && abs(leap) > LARGEST_LEAP_COUNTS);
+  if (!is_foreseen && is_doubtful) {
+    tracker.skips++;
+    tracker.coasted += tracker.step;
     return tracker.step;
   }
-  const int16_t moved = tracker.step + jolt;
+  const int16_t moved = leap - tracker.coasted;
+  tracker.step = tracker.skips ? leap / 2 : leap;
   tracker.raw = raw;
-  tracker.step = within(moved, FASTEST_COUNTS);
+  tracker.coasted = tracker.skips = 0;
   return moved;
 }
 
-// A low-pass filter that comes all the way to zero, so that a hand at rest feels no drag.
-template <uint8_t SHIFT>
-inline int16_t smoothed(int16_t speed, int16_t moved) {
-  const int16_t lost = (speed > 0 ? speed + (1 << SHIFT) - 1 : speed) >> SHIFT;
-  return speed - lost + moved * (256 >> SHIFT);
+// Take off an eighth, and so in the end all of it: a hand at rest must feel no drag.
+inline int16_t decayed(int16_t value) { return value - ((value > 0 ? value + 7 : value) >> 3); }
+
+// A stiff wall would hunt to and fro across one count, and hiss with a noisy sensor. So the last
+// part of any move is followed slowly, which lets friction bring the handle to rest.
+inline void follow(Joint &joint, int16_t moved) {
+  const int16_t behind = joint.lag + within(moved, FASTEST_COUNTS) * 256;
+  joint.lag = decayed(within(behind, LARGEST_LAG));
+  joint.quick_speed = behind - joint.lag;
+  joint.quiet_speed = decayed(joint.quiet_speed) + joint.quick_speed / 8;
 }
 
 inline void sample() {
+  if (!has_encoders) start_conversion(ANALOG_PINS[0]);
   for (uint8_t index = 0; index < 2; index++) {
     Joint &joint = joints[index];
     int16_t moved;
@@ -98,12 +119,12 @@ inline void sample() {
         encoder_counts[index] = 0;
       }
     } else {
-      moved = unwrap(trackers[index], convert(ANALOG_PINS[index]));
+      const int16_t raw = converted();
+      if (index == 0) start_conversion(ANALOG_PINS[1]);
+      moved = unwrap(trackers[index], raw);
     }
     joint.counts = uint16_t(joint.counts) + moved;
-    moved = within(moved, FASTEST_COUNTS);
-    joint.quick_speed = smoothed<1>(joint.quick_speed, moved);
-    joint.quiet_speed = smoothed<3>(joint.quiet_speed, moved);
+    follow(joint, moved);
   }
 }
 

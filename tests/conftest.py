@@ -1,3 +1,4 @@
+import contextlib
 import subprocess
 
 import pytest
@@ -6,7 +7,14 @@ from hypothesis import HealthCheck, settings
 from haptic_arcade.devices.pads import Pads
 from haptic_arcade.servo.warm_up import load_compiled_code
 from support import rig
-from support.programs import Launcher, eventually, is_gone, require_screen_programs, xdotool
+from support.programs import (
+    Launcher,
+    eventually,
+    is_gone,
+    require_compilers,
+    require_screen_programs,
+    xdotool,
+)
 from support.virtual_pad import VirtualPad
 
 settings.register_profile(
@@ -74,6 +82,18 @@ def playing(screen, launch):
         return game
 
     return start
+
+
+@pytest.fixture(scope="session")
+def compilers():
+    require_compilers()
+
+
+@pytest.fixture
+def closing():
+    """Closes what it is given, last first, when the test ends."""
+    with contextlib.ExitStack() as stack:
+        yield lambda thing: stack.enter_context(contextlib.closing(thing))
 
 
 class Clock:

@@ -11,7 +11,7 @@ import time
 import psutil
 import pytest
 
-from support import rig
+from support import building, rig
 from support.virtual_pad import ORDERS, RUMBLE_LOG
 
 PATIENCE_S = 30
@@ -27,6 +27,11 @@ def require(*programs):
     for program in programs:
         if not shutil.which(program):
             _missing(program)
+
+
+def require_compilers():
+    for package in building.missing_packages():
+        _missing(package)
 
 
 def require_screen_programs():
@@ -56,7 +61,7 @@ def result_of(output):
 
 
 class Running:
-    def __init__(self, folder, arguments, pad):
+    def __init__(self, folder, arguments, pad, terminal):
         self._folder = folder
         for name in (ORDERS, RUMBLE_LOG):
             (folder / name).write_text("")
@@ -66,6 +71,7 @@ class Running:
                 [*rig.COMMAND, *map(str, arguments)],
                 cwd=folder,
                 env=environment,
+                stdin=terminal or subprocess.DEVNULL,
                 stdout=out,
                 stderr=err,
                 start_new_session=True,
@@ -83,6 +89,11 @@ class Running:
     @property
     def errors(self):
         return (self._folder / "err").read_text()
+
+    @property
+    def has_begun(self):
+        """For a match that is recorded to a.mcap, which its header creates."""
+        return (self._folder / "a.mcap").exists()
 
     @property
     def result(self):
@@ -115,10 +126,10 @@ class Launcher:
     def __init__(self, folder):
         self._folder, self._started = folder, []
 
-    def __call__(self, *arguments, pad=False, beside=""):
+    def __call__(self, *arguments, pad=False, beside="", terminal=None):
         """Programs that run at once each need a folder `beside` the others."""
         (self._folder / beside).mkdir(exist_ok=True)
-        self._started.append(Running(self._folder / beside, arguments, pad))
+        self._started.append(Running(self._folder / beside, arguments, pad, terminal))
         return self._started[-1]
 
     def kill_all(self):

@@ -22,7 +22,9 @@ ENCODER_STEP_RAD = math.tau / 2048 * 4.75 / 75
 
 
 def undelayed(mechanism, delay_s=0.0):
-    return structs.replace(mechanism, abilities=structs.replace(mechanism.abilities, delay_s=delay_s))
+    return structs.replace(
+        mechanism, abilities=structs.replace(mechanism.abilities, delay_s=delay_s)
+    )
 
 
 class Rig:
@@ -80,11 +82,17 @@ class Motorised(Rig):
 
     def calibration(self, address):
         joints = tuple(
-            Joint(rad_per_count=way * self.step_rad, home_counts=home + RAW_OFFSET, is_reversed=way < 0)
+            Joint(
+                rad_per_count=way * self.step_rad,
+                home_counts=home + RAW_OFFSET,
+                is_reversed=way < 0,
+            )
             for way, home in zip(SENSOR_WAYS, HOME_COUNTS, strict=True)
         )
         has_encoders = bool(self.pins.has_encoders)
-        return structs.replace(super().calibration(address), joints=joints, has_encoders=has_encoders)
+        return structs.replace(
+            super().calibration(address), joints=joints, has_encoders=has_encoders
+        )
 
     def _show_joint(self, joint, from_home_rad, speed_rad_s):
         per_rad = SENSOR_WAYS[joint] / self.step_rad
@@ -136,7 +144,9 @@ class Pantograph(Motorised):
 
     def _drive(self):
         for joint in range(2):
-            self.handle._command[joint] = self.pins.torques[joint] * self.motor_ways[joint] * PEAK_N_M
+            self.handle._command[joint] = (
+                self.pins.torques[joint] * self.motor_ways[joint] * PEAK_N_M
+            )
 
 
 class TiltBoard(Rig):

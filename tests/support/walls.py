@@ -1,15 +1,18 @@
 """A hand that presses on a wall, through the engine and any device, and what it met."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
 
 from haptic_arcade import Material, World
+from haptic_arcade.devices.stiffness import host_wall
 from haptic_arcade.devices.virtual import GRIP_N_M
 from haptic_arcade.devices.virtual_kinds import HAPKIT
 from haptic_arcade.games.game import Reach
 from haptic_arcade.physics import STEP_HZ, STEP_S
+from haptic_arcade.physics.checks import within
 from haptic_arcade.servo.compiled.guard import RAMP_S
 from haptic_arcade.servo.hookup import Hookup
 from haptic_arcade.servo.mapping import OVERTRAVEL, Mapping
@@ -20,8 +23,8 @@ WALL_M = 0.004
 # How fast the hand comes at the wall, in m/s, and how hard it then leans, in N.
 PRESSES = ((0.03, 0.3), (0.1, 1.0), (0.3, 2.0))
 SETTLE_S, HOLD_S = 0.35, 0.15
-SENSOR_STEP_M = HAPKIT.abilities.sensor_step_m
-GAIN_J = 1e-6
+# At 250 Hz, that speed is an amplitude of under 1 µm.
+BUZZ_M_S, GAIN_J = 0.001, 1e-6
 
 
 class Stage:
@@ -74,26 +77,41 @@ class OnHost:
     def __init__(self, law, delay_s, rate_hz=1000, mechanism=HAPKIT):
         self.handle = rigs.VirtualHandle(rigs.undelayed(mechanism, delay_s))
         self._law, self._every, self._steps = law, STEP_HZ // rate_hz, 0
+        self._force_n = 0.0
 
     def run(self, seconds):
         rows, handle = [], self.handle
-        state = handle._state
+        state, peak_n = handle._state, handle.abilities.peak_force_n
         for _ in range(round(seconds * STEP_HZ)):
             if self._steps % self._every == 0:
                 time_s = self._steps * STEP_S
-                handle.push((self._law(time_s + STEP_S, handle.read(time_s)[0]), 0.0, 0.0))
+                before_n, self._force_n = (
+                    self._force_n,
+                    self._law(time_s + STEP_S, handle.read(time_s)[0]),
+                )
+                # A step's impulse stands for the time either side of it, as on the emulated board.
+                handle.push(
+                    ((within(before_n, peak_n) + within(self._force_n, peak_n)) / 2, 0.0, 0.0)
+                )
+            else:
+                handle.push((self._force_n, 0.0, 0.0))
             self._steps += 1
             handle.read(self._steps * STEP_S)
             force_n = state.in_transit[(self._steps - 1) % len(state.in_transit)].x
-            rows.append((handle.true_position[0], np.clip(force_n, -state.peak_force_n, state.peak_force_n)))
+            rows.append((handle.true_position[0], within(force_n, peak_n)))
         return np.array(rows)
 
 
+def safe_wall(delay_s, rate_hz=1000):
+    """As if the simulated Hapkit were a device without our firmware, and declared no limits."""
+    free = {"rate_hz": rate_hz, "stiffness_n_m": math.inf, "damping_n_s_m": math.inf}
+    return host_wall(structs.replace(HAPKIT.abilities, **free), delay_s)
+
+
 def through_engine(wall, delay_s, rate_hz=1000, mechanism=HAPKIT):
-    """As the engine renders it for a device without our firmware."""
-    stage = Stage(
-        structs.replace(mechanism.abilities, rate_hz=rate_hz, delay_s=delay_s, **wall._asdict())
-    )
+    """As the engine renders it for such a device."""
+    stage = Stage(structs.replace(mechanism.abilities, rate_hz=rate_hz, delay_s=delay_s))
+    stage.mapping.fit(wall)
 
     def law(time_s, position_m):
         stage.mapping.sense(time_s, position_m, 0.0, 0.0)
@@ -104,8 +122,8 @@ def through_engine(wall, delay_s, rate_hz=1000, mechanism=HAPKIT):
 
 
 class Verdict(NamedTuple):
-    buzz_m: float
-    """From peak to peak, while the hand leans still."""
+    buzz_m_s: float
+    """The handle's RMS speed, while the hand leans still."""
     gain_j: float
     """The most that a contact gave back beyond what it took, after the handle's own losses."""
     stiffness_n_m: float
@@ -113,7 +131,7 @@ class Verdict(NamedTuple):
 
     @property
     def is_quiet(self):
-        return self.buzz_m < SENSOR_STEP_M and self.gain_j < GAIN_J
+        return self.buzz_m_s < BUZZ_M_S and self.gain_j < GAIN_J
 
 
 def _largest_gain_j(rows, mechanism):
@@ -131,7 +149,7 @@ def _largest_gain_j(rows, mechanism):
 
 def press(loop, grip, mechanism=HAPKIT, *, gives_up=True):
     """Strike the wall, lean on it and leave it, three times, each harder than the last."""
-    handle, buzz_m, gain_j, stiffness_n_m = loop.handle, 0.0, -1.0, 0.0
+    handle, buzz_m_s, gain_j, stiffness_n_m = loop.handle, 0.0, -1.0, 0.0
     handle.grip(grip)
     loop.run(RAMP_S)
     for speed_m_s, lean_n in PRESSES:
@@ -140,8 +158,11 @@ def press(loop, grip, mechanism=HAPKIT, *, gives_up=True):
         strike, hold = loop.run(far_m / speed_m_s + SETTLE_S), loop.run(HOLD_S)
         handle.lead((0, 0, 0), far_m / speed_m_s)
         rows = np.concatenate((strike, hold, loop.run(far_m / speed_m_s + 0.1)))
-        buzz_m, gain_j = max(buzz_m, np.ptp(hold[:, 0])), max(gain_j, _largest_gain_j(rows, mechanism))
+        buzz_m_s, gain_j = (
+            max(buzz_m_s, STEP_HZ * np.sqrt(np.mean(np.diff(hold[:, 0]) ** 2))),
+            max(gain_j, _largest_gain_j(rows, mechanism)),
+        )
         stiffness_n_m = -hold[:, 1].mean() / max(hold[:, 0].mean() - WALL_M, 1e-9)
-        if gives_up and not Verdict(buzz_m, gain_j, 0).is_quiet:
+        if gives_up and not Verdict(buzz_m_s, gain_j, 0).is_quiet:
             break
-    return Verdict(float(buzz_m), gain_j, float(stiffness_n_m))
+    return Verdict(float(buzz_m_s), gain_j, float(stiffness_n_m))

@@ -23,10 +23,11 @@ from haptic_arcade.servo.spawn import Child
 DEMONSTRATION_S = 30.0
 
 
-def _await_result(session: Session) -> Result:
+def await_result(session: Session) -> Result:
     with contextlib.ExitStack() as loading:
         report_progress = loading.enter_context(compile_progress())
         was_paused = False
+        notices: dict[int, str] = {}
         while True:
             match report := session.next_report():
                 case Result():
@@ -37,6 +38,11 @@ def _await_result(session: Session) -> Result:
                     report_progress(share_done)
                 case messages.Found():
                     loading.close()
+                case messages.Opening(text) if text:
+                    say(text)
+                case messages.Gauge(player, notice=notice) if notice != notices.get(player, ""):
+                    notices[player] = notice
+                    say(notice or f"Player {player + 1}'s device is well again.")
                 case messages.Forces(on):
                     say(f"Forces and motors are {'on' if on else 'off'}.")
                 case messages.Held(held, reason) if reason != WAITING and (held or was_paused):
@@ -55,7 +61,7 @@ def play_headless(
                 session.send(request)
             else:
                 network.callback(meet(session, request, invitation).close)
-            report = _await_result(session)
+            report = await_result(session)
     if best_times.latest and best_times.problem:
         say(best_times.problem)
     return report
@@ -69,7 +75,10 @@ def demonstrate(cause: str, request: Start | None, record: Path | None) -> Resul
     request = request or Start(next(iter(BUILT_IN)), (SeatSpec(virtual="hapkit"), SeatSpec()))
     request = structs.replace(
         request,
-        seats=tuple(structs.replace(seat, source="bot", pad_number=None) for seat in request.seats),
+        seats=tuple(
+            structs.replace(seat, source="bot", pad_number=None, device=None)
+            for seat in request.seats
+        ),
         seconds=request.seconds or DEMONSTRATION_S,
     )
     record = record or unused_path(data_folder() / "recordings" / "demo.mcap")

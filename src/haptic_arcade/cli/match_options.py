@@ -13,9 +13,6 @@ if TYPE_CHECKING:
     from haptic_arcade.servo.messages import Start
 
 MAX_SECONDS = 24 * 3600
-_SEATS = (
-    "mouse, keys, pad[:N], bot:easy|medium|hard or virtual:hapkit|pantograph|tilt|phantom[:SEAT]"
-)
 
 Game = Annotated[
     str,
@@ -24,7 +21,14 @@ Game = Annotated[
         help="air-hockey, ghost-maze, shuffleboard, battle-pong, or a game's Python file.",
     ),
 ]
-Player1 = Annotated[str | None, typer.Option("--p1", metavar="SEAT", help=f"Player 1: {_SEATS}.")]
+Player1 = Annotated[
+    str | None,
+    typer.Option(
+        "--p1",
+        metavar="SEAT",
+        help="Player 1: mouse, keys, pad, bot:easy|medium|hard, or any seat that `devices` lists.",
+    ),
+]
 Player2 = Annotated[
     str | None, typer.Option("--p2", metavar="SEAT", help="Player 2, a medium bot unless named.")
 ]
@@ -43,6 +47,11 @@ Record = Annotated[Path | None, typer.Option(metavar="FILE.mcap", help="Record t
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one line of JSON.")]
 
 
+def check_seconds(seconds: float | None) -> None:
+    if seconds is not None and not 0 < seconds <= MAX_SECONDS:
+        raise ArcadeError(f"--seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}.")
+
+
 def checked_request(
     game: str,
     seats: tuple[str | None, str | None],
@@ -57,8 +66,7 @@ def checked_request(
     from haptic_arcade.servo.seat_spec import parse_seat
     from haptic_arcade.stored import plain_key
 
-    if seconds is not None and not 0 < seconds <= MAX_SECONDS:
-        raise ArcadeError(f"--seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}.")
+    check_seconds(seconds)
     given = {}
     for assignment in assignments or ():
         key, equals, value = assignment.partition("=")

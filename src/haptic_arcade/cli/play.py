@@ -46,19 +46,20 @@ def play(
     code: Code = None,
 ) -> None:
     """Play a game. With no seat named, the best device present plays a medium bot."""
-    from haptic_arcade.cli.reporting import print_result
+    from haptic_arcade.cli.reporting import print_result, stopping_safely
 
     seed = int.from_bytes(os.urandom(2)) if seed is None else seed
     request = options.checked_request(game, (p1, p2), seed, seconds, settings)
     invitation = _invitation(host, join, code)
     result: Result | None
-    if headless:
-        from haptic_arcade.cli.headless import play_headless
+    with stopping_safely():
+        if headless:
+            from haptic_arcade.cli.headless import play_headless
 
-        result = play_headless(context.obj, request, record, invitation)
-    else:
-        once = as_json or seconds is not None
-        result = _play_in_window(context.obj, request, record, invitation, once=once)
+            result = play_headless(context.obj, request, record, invitation)
+        else:
+            once = as_json or seconds is not None
+            result = _play_in_window(context.obj, request, record, invitation, once=once)
     if result is not None:
         print_result(result, as_json=as_json)
 

@@ -25,6 +25,16 @@ def say_notice(report: Report) -> None:
         say(report.text)
 
 
+@contextlib.contextmanager
+def stopping_safely() -> Iterator[None]:
+    """By the time that an interruption gets here, every device has been closed."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        say("Stopped. All forces and motors are off.")
+        raise
+
+
 def print_result(result: Result, *, as_json: bool) -> None:
     if as_json:
         fields = msgspec.to_builtins(result)

@@ -17,6 +17,7 @@ HaplyModel = Literal["v2", "v3", "early-v3"]
 Way = Literal["+x", "-x", "+y", "-y", "+z", "-z"]
 SHORTEST_LINK_M, LONGEST_LINK_M = 0.03, 0.5
 WEAKEST_WHEEL_N_M, STRONGEST_WHEEL_N_M = 0.5, 40.0
+FEWEST_WRAP_COUNTS, SHORTEST_TRAVEL_M = 512, 0.01
 _Link = Annotated[float, Meta(ge=SHORTEST_LINK_M, le=LONGEST_LINK_M)]
 
 
@@ -24,7 +25,7 @@ class Joint(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rad_per_count: float = SENSOR_STEP_RAD
     """Negative where the counts fall as a lever moves right, or an arm turns anticlockwise."""
     home_counts: Annotated[int, Meta(ge=-32768, le=32767)] = 0
-    wrap_counts: Annotated[int, Meta(ge=512, le=1024)] = 920
+    wrap_counts: Annotated[int, Meta(ge=FEWEST_WRAP_COUNTS, le=1024)] = 920
     is_reversed: bool = False
     """Its motor is wired to turn against its sensor."""
 
@@ -41,12 +42,15 @@ class Calibration(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     """Its USB serial number where it has one, so that any port will do. Else its port or name."""
     unit: Annotated[int, Meta(ge=1, le=99)] = 1
     joints: tuple[Joint, Joint] = (Joint(), Joint())
+    travel_m: Annotated[float, Meta(ge=SHORTEST_TRAVEL_M, le=0.3)] = 0.055
+    """From a Hapkit's home to its nearer stop."""
     links_m: tuple[_Link, _Link] = (LINKS.inner_m, LINKS.outer_m)
     has_encoders: bool = False
     model: HaplyModel = "v3"
     right: Way = "+x"
     up: Way = "+z"
     """Of a tilt board, along its sensor's axes."""
+    swaps_motors: bool = False
     strikes_low: bool = True
     torque_n_m: Annotated[float, Meta(ge=WEAKEST_WHEEL_N_M, le=STRONGEST_WHEEL_N_M)] = (
         STRONGEST_WHEEL_N_M
@@ -78,6 +82,10 @@ def load_calibrations() -> list[Calibration]:
 
 def save_calibration(calibration: Calibration) -> None:
     """The latest comes first, which makes it the first choice among its equals."""
+    try:
+        msgspec.convert(msgspec.to_builtins(calibration), Calibration)
+    except msgspec.ValidationError as error:  # or the whole file would be refused from then on
+        raise ArcadeError(f"The result cannot be right, and was not saved: {error}.") from None
     others = [each for each in load_calibrations() if each.key != calibration.key]
     save_stored(calibrations_path(), _File(devices=[calibration, *others]))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from haptic_arcade.devices.calibration import Calibration
 from haptic_arcade.devices.device import Device
-from haptic_arcade.devices.kinds import REAL_KINDS, Address
+from haptic_arcade.devices.kinds import Address
 from haptic_arcade.devices.rack import Rack
 from haptic_arcade.devices.stiffness import Wall, host_wall
 from haptic_arcade.errors import FaultError
@@ -46,7 +46,7 @@ class Hardware(Device):
 
     def __init__(self, address: Address, calibration: Calibration, rack: Rack) -> None:
         self.address, self.calibration = address, calibration
-        self.name = REAL_KINDS[address.kind].title + f" {address.unit}" * (address.unit > 1)
+        self.name = address.title
         self.reading_count = 0
         self._delays_s: deque[float] = deque(maxlen=DELAY_SAMPLES)
         self._silent_s = 0.0

@@ -73,9 +73,16 @@ class Inverse3(Hardware):
     def __init__(self, address: Address, calibration: Calibration, rack: Rack) -> None:
         super().__init__(address, calibration, rack)
         url = address.place or DEFAULT_URL
+        self._opened = contextlib.ExitStack()
         try:
-            self._socket = connect(
-                url, proxy=None, compression=None, open_timeout=ANSWERS_WITHIN_S, close_timeout=0.2
+            self._socket = self._opened.enter_context(
+                connect(
+                    url,
+                    proxy=None,
+                    compression=None,
+                    open_timeout=ANSWERS_WITHIN_S,
+                    close_timeout=0.2,
+                )
             )
         except (InvalidURI, ValueError) as error:
             raise ArcadeError(
@@ -90,7 +97,7 @@ class Inverse3(Hardware):
         try:
             arm = self._first_arm(url)
         except BaseException:
-            self._socket.close()
+            self._opened.close()
             raise
         self._id = arm.device_id
         self.abilities = Abilities(
@@ -129,7 +136,7 @@ class Inverse3(Hardware):
 
     def close(self) -> None:
         self.stop()
-        self._socket.close()
+        self._opened.close()
 
     def _first_arm(self, url: str) -> _Arm:
         if (snapshot := self._receive(ANSWERS_WITHIN_S)) is None or not snapshot.inverse3:

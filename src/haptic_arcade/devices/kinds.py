@@ -61,6 +61,14 @@ class Address(NamedTuple):
     """Its port, URL or name."""
     unit: int = 1
 
+    @property
+    def title(self) -> str:
+        return REAL_KINDS[self.kind].title + f" {self.unit}" * (self.unit > 1)
+
+    @property
+    def opening(self) -> str:
+        return f"Opening {self}. {REAL_KINDS[self.kind].home}".strip()
+
     def __str__(self) -> str:
         return ":".join(filter(None, (self.kind, self.place, str(self.unit) * (self.unit > 1))))
 

@@ -17,7 +17,7 @@ from haptic_arcade.physics import Vec3
 from haptic_arcade.physics.kernel.vectors import ZERO
 
 LIBRARY = VendorLibrary(
-    "OpenHaptics, with the Touch device drivers,",
+    "OpenHaptics (with the Touch device drivers)",
     {"linux": ("libHD.so",), "win32": ("hd.dll",)},
     "OH_SDK_BASE",
     ("lib", "lib64", "lib/x64/Release"),

@@ -10,7 +10,7 @@ from haptic_arcade.devices.linkages import Linkage, torque_shares
 from haptic_arcade.physics import Vec3
 
 # A nudge grows from nothing, and ends as soon as the handle has moved this far.
-NUDGE_M = 0.0003
+NUDGE_M = 0.0002
 FIRMEST_NUDGE_SHARE = 0.25
 NUDGE_S, REST_S = 0.2, 0.1
 MOST_NUDGES = 8

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec import structs
 
+from haptic_arcade.devices.kinds import Address
 from haptic_arcade.display import pages
 from haptic_arcade.display.best_times import BestTimes
 from haptic_arcade.display.booking import Booking, fresh_seed
@@ -46,6 +47,7 @@ class Arcade:
         self.preferences = preferences
         self.best_times = BestTimes()
         self.pads: Sequence[messages.PadInfo] = ()
+        self.devices: Sequence[Address] = ()
         self.match: LiveMatch | None = None
         self._screen, self._session, self._once = screen, session, once
         self._sound = SoundMixer()
@@ -55,6 +57,7 @@ class Arcade:
         self._router = Router(screen, self)
         self._looked: object = None
         self._forces_on = True
+        self._opening = ""
         session.listeners += [self._hear, self.best_times]
         self._apply_preferences()
         if first is None:
@@ -154,8 +157,10 @@ class Arcade:
         match report:
             case messages.Compiling(share_done):
                 self._compiled_share = share_done
-            case messages.Found(pads):
-                self.pads, self._compiled_share = pads, None
+            case messages.Found(pads, devices):
+                self.pads, self.devices, self._compiled_share = pads, devices, None
+            case messages.Opening(text):
+                self._opening = text
             case messages.PadPressed(button):
                 self._router.press_pad(button.removeprefix("stick_"))
             case messages.Failed():
@@ -193,6 +198,8 @@ class Arcade:
                 live.frames.append(report)
             case Event():
                 live.events.append(report)
+            case messages.Gauge(player, notice=notice):
+                live.device_notices[player] = notice
             case messages.Held():
                 live.held = report
             case messages.Retuned(settings) if booking.request is not None:
@@ -267,7 +274,10 @@ class Arcade:
         self._draw_notices()
 
     def _draw_notices(self) -> None:
-        lines = [self._booking.notice] if self._booking.notice else []
+        lines = [self._booking.notice, self._opening]
+        if self.match is not None and not self.menu.is_open:
+            lines += dict.fromkeys(self.match.device_notices.values())
+        lines = list(filter(None, lines))
         if not self._forces_on and self.match is not None:
             key = key_title(self.match.controls.keymap["forces"])
             lines.append(

@@ -26,6 +26,9 @@ class Controls:
         sources = [seat.source for seat in header.seats]
         self.mouse_players = [player for player, source in enumerate(sources) if source == "mouse"]
         typists = [player for player, source in enumerate(sources) if source == "keys"]
+        self.device_players = [
+            player for player, source in enumerate(sources) if source == "device"
+        ]
         # One player at a time at the keyboard may use either set of keys.
         self.key_sets = {
             player: (1, 2) if len(typists) == 1 or header.takes_turns else (order + 1,)
@@ -33,11 +36,13 @@ class Controls:
         }
         # Where a player walks, the first set of keys is for that, and the second for the hand.
         walks = header.seats[0].reach.is_pose
-        self.walker = next(iter(typists + self.mouse_players), None) if walks else None
+        self.walker = (
+            next(iter(typists + self.mouse_players + self.device_players), None) if walks else None
+        )
         self._wrist = None
         if self.walker is not None and self.mouse_players:
             self._wrist = Wrist(header.seats[self.walker].reach)
-        elif self.walker is not None:
+        elif self.walker in typists:
             self.key_sets = {self.walker: (2,)}
         self._sent: dict[tuple[type, int], Command] = {}
         self._resting_at: tuple[float, float] | None = None
@@ -63,9 +68,9 @@ class Controls:
             self._wrist.press(key.name)
         if key.name == "mouse1":
             action = header.grip
-            players = self.mouse_players
+            players = self.mouse_players or self.device_players
         elif action is not None and action.by_hand:
-            players = list(self.key_sets) or self.mouse_players
+            players = [*(self.key_sets or self.mouse_players), *self.device_players]
         if action is not None and not key.repeat:
             for player in players:
                 self._send(messages.Act(player, action.name, key.pressed))

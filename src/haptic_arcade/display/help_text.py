@@ -2,6 +2,7 @@
 
 from haptic_arcade.display.controls import Controls
 from haptic_arcade.display.keymap import DIRECTIONS, key_title
+from haptic_arcade.games.game import on_buttons
 from haptic_arcade.servo.records import Header
 
 _BUTTON_TITLES = {
@@ -20,6 +21,17 @@ def _button_title(button: str) -> str:
     return _BUTTON_TITLES.get(button, button.capitalize())
 
 
+def _how_with_device(header: Header, controls: Controls, player: int, walking_keys: str) -> str:
+    seat = header.seats[player]
+    if seat.reach.is_pose:
+        return f"Walk with {walking_keys}. Your hand follows the {seat.name}."
+    if seat.reach.throws and (grip := header.grip) is not None:
+        key = key_title(controls.keymap[f"{header.game}.{grip.name}"])
+        forward = "forward" if seat.reach.axes[1:] else "to the right"
+        return f"Hold the {seat.name}'s button, or {key}. Flick {forward}, and let go of it."
+    return f"Tilt with the {seat.name}." if seat.reach.tilt_rad else f"Move the {seat.name}."
+
+
 def how_to_move(header: Header, controls: Controls, player: int) -> str:
     seat = header.seats[player]
     reach, source = seat.reach, seat.source
@@ -31,6 +43,8 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
         )
         return " or ".join(each_set)
 
+    if source == "device":
+        return _how_with_device(header, controls, player, keys(*DIRECTIONS, sets=(1,)))
     if reach.is_pose:
         if source == "pad":
             return "Walk with the left stick. Move your hand with the right stick, or the gyro."
@@ -72,9 +86,12 @@ def help_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
 
 def key_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
     keymap, table = controls.keymap, []
+    buttons = on_buttons(header.actions) if controls.device_players else []
     for action in header.actions:
         keys = [keymap[f"{header.game}.{action.name}"], *filter(None, [action.other_key])]
+        number = buttons.index(action) + 1 if action in buttons else 0
         titles = [
+            *[f"Button {number}"] * bool(number),
             *["Click"] * (action.by_hand and bool(controls.mouse_players)),
             *map(key_title, keys),
         ]

@@ -28,6 +28,7 @@ class LiveMatch:
         self.controls = Controls(self.view, changed_keys, send)
         self.frames: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
         self.events: deque[Event] = deque(maxlen=32)
+        self.device_notices: dict[int, str] = {}
         self.held = Held(False)
         self.time_s = 0.0
 

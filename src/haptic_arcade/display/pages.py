@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from haptic_arcade.devices.device import PAD_THRESHOLDS
+from haptic_arcade.devices.kinds import Address
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.display.best_times import BestTime, BestTimes
 from haptic_arcade.display.help_text import help_table, key_table
@@ -31,6 +32,7 @@ class Host(Protocol):
     preferences: Preferences
     best_times: BestTimes
     pads: Sequence[PadInfo]
+    devices: Sequence[Address]
 
     def play(self, game: str, invitation: Invitation | None = None) -> None: ...
     def leave_meeting(self) -> None: ...
@@ -71,6 +73,7 @@ def home(host: Host) -> Page:
         f"{pad.name} (pad {pad.number}, {'rumble' if pad.motors else 'no rumble'})"
         for pad in host.pads
     ]
+    found += [" on ".join(filter(None, (each.title, each.place))) for each in host.devices]
     devices = "\n".join(
         ["Mouse and keyboard", *(found or ["No gamepad. Plug one in at any time."])]
     )
@@ -81,7 +84,10 @@ def home(host: Host) -> Page:
 def _seat_row(host: Host, player: int, turns: bool) -> Row:
     titles: dict[str | None, str] = {}
     if player == 0:
-        titles[None] = "Auto: gamepad" if host.pads else "Auto: mouse"
+        titles[None] = "Auto: " + (
+            "best device" if host.devices else "gamepad" if host.pads else "mouse"
+        )
+    titles |= {str(address): address.title for address in host.devices}
     titles |= {"mouse": "Mouse", "keys": "Keys"}
     titles |= {f"pad:{pad.number}": f"Gamepad {pad.number}" for pad in host.pads}
     titles |= {f"virtual:{kind}": model.name for kind, model in VIRTUAL_KINDS.items()}

@@ -7,6 +7,7 @@ from haptic_arcade.devices.board.handles import BoardHandle
 from haptic_arcade.devices.hardware import STALE_S, Hardware
 from haptic_arcade.physics import Hand
 from haptic_arcade.physics.kernel.vectors import ZERO
+from haptic_arcade.servo.chatter import Chatter
 from haptic_arcade.servo.mapping import Mapping
 from haptic_arcade.servo.messages import Gauge
 
@@ -23,22 +24,24 @@ TAKEN_UP_M = 0.002
 
 class Hookup:
     def __init__(self, device: Hardware, mapping: Mapping, hand: Hand) -> None:
-        self.device, self._mapping, self._hand = device, mapping, hand
+        self.device, self._mapping = device, mapping
         self._period_s = 1 / device.abilities.rate_hz
         self._local = None
         if isinstance(device, BoardHandle):
             from haptic_arcade.servo.local_rendering import LocalRendering  # noqa: PLC0415 - it compiles
 
             self._local = LocalRendering(device, mapping, hand)
-        self._delay_s = math.inf
+        self._delay_s, self._stiffness_n_m = math.inf, 0.0
         self._polled_s, self._fitted_s = -math.inf, 0.0
         self._is_due = self._has_stalled = False
         self._buttons = 0
+        self._chatter = Chatter(device.abilities.sensor_step_m)
         self._withheld = ""
         self._free_s = self._stirred_s = 0.0
         self._stirred_at = device.position_m
         self._counted = (0.0, device.reading_count)
-        self._fit()
+        if device.abilities.driven_axes:
+            self._fit()
 
     @property
     def notice(self) -> str:
@@ -51,6 +54,7 @@ class Hookup:
             self._has_stalled, self._polled_s = time_s - self._polled_s > STALE_S, time_s
             for sensed_s, position_m in self.device.poll(self._period_s):
                 self._mapping.sense(sensed_s, *position_m)
+                self._chatter.note(position_m)
 
     def drive(self, time_s: float) -> None:
         if not self._is_due:
@@ -70,15 +74,13 @@ class Hookup:
         delay_s = max(self.device.delay_s, SHORTEST_DELAY_S)
         if 1 / REFIT_RATIO < delay_s / self._delay_s < REFIT_RATIO:
             return
-        self._delay_s = delay_s
+        wall = self.device.wall_at(delay_s)
+        self._delay_s, self._stiffness_n_m = delay_s, wall.stiffness_n_m
         self._mapping.set_delay(delay_s, self.device.abilities.rate_hz)
         if self._local is not None:
             self._local.fit(delay_s)
         else:
-            stiffness, damping = self.device.wall_at(delay_s)
-            self._hand.fit(
-                stiffness_n_m=stiffness, damping_n_s_m=damping, scale=self._mapping.scale
-            )
+            self._mapping.fit(wall)
 
     def watch(self, time_s: float) -> None:
         """The slow work. It takes the force off a handle that nobody is holding against it."""
@@ -88,11 +90,12 @@ class Hookup:
         if time_s - self._fitted_s > REFIT_EVERY_S:
             self._fitted_s = time_s
             self._fit()
-        limit_m = device.abilities.peak_force_n / device.wall_at(self._delay_s).stiffness_n_m
-        if (
-            mapping.sunk_m < min(limit_m + PINNED_M, device.abilities.workspace_m / 4)
-            or not mapping.is_wanted
-        ):
+        sunk_m = mapping.sunk_m
+        self._chatter.review(time_s, is_touching=sunk_m > 0)
+        mapping.set_calm(self._chatter.calm)
+        pinned_m = device.abilities.peak_force_n / self._stiffness_n_m + PINNED_M
+        pinned_m = 0.0 if self._withheld else min(pinned_m, device.abilities.workspace_m / 4)
+        if sunk_m <= pinned_m or not mapping.is_wanted:
             self._free_s = time_s
         moved_m = math.dist(device.position_m, self._stirred_at)
         if moved_m > (TAKEN_UP_M if self._withheld else LET_GO_M) or mapping.pushed_n < FELT_N:
@@ -120,4 +123,6 @@ class Hookup:
         device, (since_s, count) = self.device, self._counted
         self._counted = (time_s, device.reading_count)
         rate_hz = (device.reading_count - count) / (time_s - since_s or math.inf)
-        return Gauge(player, rate_hz, device.delay_s, *device.wall_at(self._delay_s), self.notice)
+        return Gauge(
+            player, rate_hz, device.delay_s, self._stiffness_n_m * self._chatter.calm, self.notice
+        )

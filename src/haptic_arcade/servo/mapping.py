@@ -7,6 +7,7 @@ import math
 from msgspec import structs
 
 from haptic_arcade.devices.device import Abilities
+from haptic_arcade.devices.stiffness import Wall
 from haptic_arcade.games.game import Reach
 from haptic_arcade.physics import Hand
 from haptic_arcade.physics.kernel.vectors import (
@@ -73,13 +74,9 @@ class Mapping:
         self._guard.peak_n = abilities.peak_force_n
         self._guard.own_damping_n_s_m = abilities.own_damping_n_s_m
         self.set_delay(abilities.delay_s, rate_hz)
-        self._guard.strength = 1.0
+        self._guard.strength = self._guard.calm = 1.0
         self.face(reach.axes[0])
-        hand.fit(
-            stiffness_n_m=abilities.stiffness_n_m,
-            damping_n_s_m=abilities.damping_n_s_m,
-            scale=self.scale,
-        )
+        self.fit(Wall(abilities.stiffness_n_m, abilities.damping_n_s_m))
 
     @property
     def tripped(self) -> bool:
@@ -110,8 +107,17 @@ class Mapping:
         way_out = tick.to_device(self._state, self._hand.way_out)
         return math.hypot(*way_out[: self._abilities.driven_axes]) / self.scale
 
+    def set_calm(self, share: float) -> None:
+        self._guard.calm = share
+
     def set_delay(self, delay_s: float, rate_hz: int) -> None:
         self._guard.delay_ticks = min(round(delay_s * rate_hz), guard.SLOTS - 2)
+
+    def fit(self, wall: Wall) -> None:
+        self._state.lead_s = wall.lead_s
+        self._hand.fit(
+            stiffness_n_m=wall.stiffness_n_m, damping_n_s_m=wall.damping_n_s_m, scale=self.scale
+        )
 
     def note_rendered(self, force_n: tuple[float, float], work_j: float, stored_j: float) -> None:
         """A board renders the passive force, and `drive` gives only the rest."""

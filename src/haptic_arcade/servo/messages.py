@@ -146,7 +146,6 @@ class Gauge(Message, frozen=True):
     rate_hz: float
     delay_s: float
     stiffness_n_m: float
-    damping_n_s_m: float
     notice: str
 
 

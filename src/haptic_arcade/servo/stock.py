@@ -50,7 +50,7 @@ class Stock:
     def open(self, address: Address) -> Hardware:
         if address in self.rack.devices:
             return self.rack.devices[address]
-        self._tell(messages.Opening(f"Opening {address}. {REAL_KINDS[address.kind].home}".strip()))
+        self._tell(messages.Opening(address.opening))
         try:
             return self.rack.open(address)
         finally:

@@ -39,7 +39,7 @@ typedef struct {
   avr_cycle_count_t middle, end, sampled;
   Queue to_chip, from_chip;
   int is_full;
-  long encoder_counts[2];
+  int encoder_levels;
   unsigned seed;
   uint8_t registers[128], pointer;
   int is_selected, has_pointer;
@@ -105,15 +105,19 @@ static void on_bus(avr_irq_t *irq, uint32_t value, void *context) {
   if (what & TWI_COND_READ) avr_raise_irq(chip->twi, avr_twi_irq_msg(TWI_COND_READ, address, chip->registers[chip->pointer++ & 127]));
 }
 
+// Edges that come too fast for the sketch are lost, as they would be.
 static void turn_encoders(Chip *chip) {
+  int levels = 0;
   for (int joint = 0; joint < 2; joint++) {
-    long wanted = lround(counts_now(chip, joint)), *counts = &chip->encoder_counts[joint];
-    if (wanted == *counts) continue;
-    *counts = wanted;  // so edges that come too fast for the sketch are lost, as they would be
-    int gray = (wanted ^ wanted >> 1) & 1 | wanted & 2;
-    avr_raise_irq(chip->port_b + 1 + 2 * joint, gray & 1);
-    avr_raise_irq(chip->port_b + 2 + 2 * joint, gray >> 1);
+    long counts = lround(counts_now(chip, joint));
+    levels |= ((counts ^ counts >> 1) & 1 | counts & 2) << (1 + 2 * joint);
   }
+  if (levels == chip->encoder_levels) return;
+  chip->encoder_levels = levels;
+  // Or simavr would let the pull-ups win.
+  avr_ioport_external_t driven = {.name = 'B', .mask = 0x1E, .value = levels};
+  avr_ioctl(chip->avr, AVR_IOCTL_IOPORT_SET_EXTERNAL('B'), &driven);
+  for (int pin = 1; pin <= 4; pin++) avr_raise_irq(chip->port_b + pin, levels >> pin & 1);
 }
 
 static void add_outputs(Chip *chip, double weight) {
@@ -161,6 +165,7 @@ Chip *chip_new(const char *hex_path) {
   avr_irq_register_notify(chip->uart + UART_IRQ_OUT_XOFF, on_full, chip);
   avr_irq_register_notify(chip->adc + ADC_IRQ_OUT_TRIGGER, on_conversion, chip);
   avr_irq_register_notify(chip->twi + TWI_IRQ_OUTPUT, on_bus, chip);
+  chip->encoder_levels = -1;
   chip_power_imu(chip);
   return chip;
 }

@@ -15,6 +15,8 @@ GREETS_WITHIN_S = 4.0
 ASK_AGAIN_S = 0.2
 LISTEN_S = 0.01
 MOST_WAITING_SAMPLES = 256
+# What the board can take in each millisecond beside its rendering. Longer commands go less often.
+BYTES_PER_ANSWER = 34
 UPLOAD = "Upload the sketch in firmware/ with the Arduino IDE"
 
 
@@ -66,7 +68,7 @@ class Board:
         self.unframer = protocol.Unframer()
         self._status: Status | None = None
         self._setup = b""
-        self._ticks = 0
+        self._ticks = self._owed_bytes = 0
         self._playing: set[Part] = set()
         self._answered: set[Part] = set()
         try:
@@ -105,18 +107,21 @@ class Board:
         self._playing.add(part)
         self._answered.add(part)
         if self._answered == self._playing:
-            self._send()
+            self._owed_bytes = max(self._owed_bytes - BYTES_PER_ANSWER, 0)
+            if self._owed_bytes < BYTES_PER_ANSWER:
+                self._owed_bytes += self._send()
 
     def withdraw(self, part: Part) -> None:
-        """Send the command now, and wait for this part no more."""
+        """Wait for this part no more. Unless another is about to, send the command now."""
         self._playing.discard(part)
-        with contextlib.suppress(FaultError):
-            self._send()
+        if not self._playing:
+            with contextlib.suppress(FaultError):
+                self._send()
 
     def close(self) -> None:
         self.line.close()
 
-    def _send(self) -> None:
+    def _send(self) -> int:
         walls = [wall for part in self.parts for wall in part.walls]
         head = protocol.COMMAND_LAYOUT.pack(
             protocol.COMMAND,
@@ -129,7 +134,9 @@ class Board:
             len(walls),
         )
         springs = (spring for part in self.parts for spring in part.springs)
-        self.line.write(protocol.framed(b"".join((head, *walls, *springs))))
+        frame = protocol.framed(b"".join((head, *walls, *springs)))
+        self.line.write(frame)
+        return len(frame)
 
     def _take(self, body: bytes) -> None:
         if body[0] != protocol.STATUS:

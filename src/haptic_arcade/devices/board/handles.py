@@ -158,6 +158,11 @@ class BoardHandle(BoardRig, Jointed):
         self._pose = self.linkage.pose(self.counts)
         return *self._pose.tip_m, 0.0
 
+    def _allow_for(self, share: float) -> None:
+        """A coarser sensor than usual, or a shorter and lighter arm, holds less."""
+        stiffness_n_m, damping_n_s_m, _ = self.wall
+        self.wall = Wall(stiffness_n_m * min(share, 1.0), damping_n_s_m * min(share, 1.0))
+
     def _home_counts(self, index: int, joint: Joint) -> float:
         """The sensor is absolute within a wrap, so being near home is enough to find it."""
         if self.calibration.has_encoders:
@@ -175,10 +180,18 @@ class BoardHandle(BoardRig, Jointed):
 
 
 class Hapkit(BoardHandle):
-    abilities = structs.replace(HAPKIT.abilities, rate_hz=RATE_HZ, graded_motors=True)
-    wall = Wall(4000.0, 10.0)
+    wall = Wall(4000.0, 7.5)
 
     def _set_up(self) -> None:
+        nominal, joint = HAPKIT.abilities, self.calibration.joints[self.address.unit - 1]
+        self.abilities = structs.replace(
+            nominal,
+            rate_hz=RATE_HZ,
+            graded_motors=True,
+            workspace_m=nominal.workspace_m * min(self.calibration.travel_m / HAPKIT.travel_m, 1.0),
+            sensor_step_m=abs(joint.rad_per_count) * HANDLE_M,
+        )
+        self._allow_for(nominal.sensor_step_m / self.abilities.sensor_step_m)
         self.joints = self.motors = (self.address.unit - 1,)
         # Both are set up at once, so that opening the second leaves the first's counts alone.
         first, second = (
@@ -199,7 +212,7 @@ class Hapkit(BoardHandle):
 
 
 class Pantograph(BoardHandle):
-    wall = Wall(4000.0, 14.0)
+    wall = Wall(4000.0, 12.0)
 
     def _set_up(self) -> None:
         calibration, nominal = self.calibration, PANTOGRAPH.abilities
@@ -211,9 +224,7 @@ class Pantograph(BoardHandle):
             workspace_m=nominal.workspace_m * self._size,
             sensor_step_m=nominal.sensor_step_m * self._size * self._step_rad / SENSOR_STEP_RAD,
         )
-        # A coarser sensor or a shorter, lighter arm holds less.
-        share = min(nominal.sensor_step_m / self.abilities.sensor_step_m, self._size, 1.0)
-        self.wall = Wall(self.wall.stiffness_n_m * share, self.wall.damping_n_s_m * share)
+        self._allow_for(min(nominal.sensor_step_m / self.abilities.sensor_step_m, self._size))
         options = _reversals(calibration.joints) | calibration.has_encoders * protocol.ENCODERS
         self.board.become(
             Rig.PANTOGRAPH, options, [each.wrap_counts for each in calibration.joints]

@@ -32,6 +32,7 @@ class TiltBoard(BoardRig):
         right, up = direction_of(calibration.right), direction_of(calibration.up)
         self._axes = (right, cross(up, right), up)
         self._fused_s = 0.0
+        self.motors = (1, 0) if calibration.swaps_motors else (0, 1)
         self.board.become(protocol.Rig.TILT_BOARD, calibration.strikes_low * protocol.STRIKES_LOW)
 
     def push(self, force_n: Vec3) -> None:

@@ -42,7 +42,8 @@ class GuardState(Layout):
     reserve_j: float
     spent_j: float
     towed_s: float
-    softness: float  # the share of their stiffness that passivity leaves to walls and springs
+    calm: float  # the share of their stiffness that walls and springs keep after buzzing
+    softness: float  # what passivity leaves of that
     rendered_j: float  # work done by a board's own rendering, that has yet to be counted
     delay_ticks: int
     ticks: int
@@ -92,7 +93,7 @@ def admit(
 
     guard.ramp = min(max(guard.ramp + elapsed_s / RAMP_S, 0.0), 1.0)
     gain = guard.ramp * guard.strength
-    guard.softness = 1.0 / (1.0 + debt_j / HALVING_DEBT_J)
+    guard.softness = guard.calm / (1.0 + debt_j / HALVING_DEBT_J)
     passive = scaled(passive, guard.softness)
     # Full strength until three quarters of the budget is gone, then fading to none.
     active = scaled(active, max(0.0, min(4.0 * (1.0 - guard.spent_j / BUDGET_J), 1.0)))

@@ -26,6 +26,9 @@ from haptic_arcade.servo.compiled.tick import MappingState, to_device
 # A wall is sent if the hand could reach it at this speed before the model is next replaced.
 FASTEST_HAND_M_S = 2.0
 SPARE_S = 0.01
+# A felt mass is put this share of the way to where it will be. All the way would let a light one
+# shake, and none would drag on the hand.
+FORESEEN_SHARE = 0.75
 # A wall more askew than this to every driven axis is left to the vibration motors.
 LEAST_DRIVEN_SHARE = 0.3
 # Walls that face the same way to within 18° are one wall, or they would be twice as stiff.
@@ -117,6 +120,7 @@ def derive(model_address: int, mapping_address: int, world_address: int, delay_s
         # The coupling to a felt mass and any tether add up to one spring.
         body, stiffness = world.bodies[hand.body], felt_stiffness(hand)
         stretch = subtract(load(body.position), hand_motion(world, hand)[0])
+        stretch = along(stretch, load(body.velocity), FORESEEN_SHARE * delay_s)
         pull = along(pull, masked(stretch, body.free_axes), stiffness)
         model.spring_n_m += stiffness
     anchor = scaled(pull, 1.0 / (model.spring_n_m * hand.scale)) if model.spring_n_m else ZERO

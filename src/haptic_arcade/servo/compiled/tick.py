@@ -38,6 +38,7 @@ class MappingState(Layout):
     rendered_stored_j: float
     pushed_n: float  # the size of the active force, before the guard
     scale: float
+    lead_s: float  # the hand is put where it will be after this long
     sensor_step_m: float
     time_s: float
     sampled_s: float
@@ -70,7 +71,7 @@ def sense(address: int, time_s: float, x: float, y: float, z: float) -> None:
         position = along(position, load(mapping.axes[axis]), reading * mapping.scale)
         velocity = along(velocity, load(mapping.axes[axis]), speed * mapping.scale)
     hand = _hand_at(mapping.hand_address)
-    store(hand.position, position)
+    store(hand.position, along(position, velocity, mapping.lead_s))
     store(hand.velocity, velocity)
 
 
@@ -90,8 +91,10 @@ def drive(address: int, time_s: float) -> Vec3:
     mapping = _mapping_at(address)
     hand = _hand_at(mapping.hand_address)
     shrink = 1.0 / mapping.scale
-    position = scaled(to_device(mapping, load(hand.position)), shrink)
     velocity = scaled(to_device(mapping, load(hand.velocity)), shrink)
+    position = along(
+        scaled(to_device(mapping, load(hand.position)), shrink), velocity, -mapping.lead_s
+    )
     moved = subtract(position, load(mapping.last_position)) if mapping.guard.ramp > 0.0 else ZERO
     wanted = to_device(mapping, load(hand.force))
     active = masked(to_device(mapping, load(hand.active_force)), mapping.guarded_axes)
