@@ -22,6 +22,7 @@ PLOT = Path("stiffness.png")
 DELAYS_MS = (1, 2, 4, 8, 16)
 # Stiffness rises by the first until a wall fails, and then by the second from the last that held.
 COARSE, FINE = 1.2, 1.2 ** (1 / 6)
+HIGHEST_N_M = 40_000
 # The peer gets the best of these dampings, in N·s/m at 2 ms, and of these filters on its velocity.
 DAMPINGS, FILTERS = (2, 4, 6, 8, 10, 12, 16), (1.0, 0.5)
 
@@ -54,8 +55,11 @@ def stiffest(job):
     best, asked = 0.0, 1000.0 if method is on_board else 20.0
     for factor in (COARSE, FINE):
         while (
-            verdict := press(method(asked * factor, delay_ms / 1000, *details), GRIPS[grip])
-        ).is_quiet:
+            asked < HIGHEST_N_M
+            and (
+                verdict := press(method(asked * factor, delay_ms / 1000, *details), GRIPS[grip])
+            ).is_quiet
+        ):
             asked *= factor
             best = max(best, min(asked, verdict.stiffness_n_m))
     return round(best)
@@ -95,7 +99,7 @@ def run(_folder, _games):
         ]
     jobs = [(*trial, grip) for each in trials.values() for trial in each for grip in GRIPS]
     contacts = list(itertools.product((0, 0.045, 0.345, 1.5), GRIPS))
-    building.firmware()  # once, before the workers fork
+    OnBoard()  # builds the firmware and the emulator once, before the workers fork
     with ProcessPoolExecutor() as pool:
         found = dict(zip(jobs, pool.map(stiffest, jobs), strict=True))
         unrest = max(pool.map(unrest_m_s, contacts))
