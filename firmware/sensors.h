@@ -8,7 +8,7 @@
 struct Joint {
   int16_t counts;
   // The rest are in 256ths of a count. What is rendered trails the counts by `lag`.
-  int16_t lag;
+  int16_t lag, speed_lag;
   int16_t quick_speed, quiet_speed;  // per tick. Walls need the first, and drag the second
 };
 
@@ -71,7 +71,7 @@ inline void begin(const Setup &setup) {
     // Counting from the raw reading lets the host find a saved home again.
     const int16_t raw = has_encoders ? 0 : convert(ANALOG_PINS[joint]);
     trackers[joint] = {raw, 0, 0, setup.wrap_counts[joint], raw, raw, 0};
-    joints[joint] = {raw, 0, 0, 0};
+    joints[joint] = {raw, 0, 0, 0, 0};
   }
 }
 
@@ -96,16 +96,22 @@ inline int16_t unwrap(Tracker &tracker, int16_t raw) {
   return moved;
 }
 
-// Take off an eighth, and so in the end all of it: a hand at rest must feel no drag.
-inline int16_t decayed(int16_t value) { return value - ((value > 0 ? value + 7 : value) >> 3); }
+// Take off a share, and so in the end all of it: a hand at rest must feel no drag.
+template <uint8_t SHIFT>
+inline int16_t decayed(int16_t value) {
+  return value - ((value > 0 ? value + (1 << SHIFT) - 1 : value) >> SHIFT);
+}
 
 // A stiff wall would hunt to and fro across one count, and hiss with a noisy sensor. So the last
-// part of any move is followed slowly, which lets friction bring the handle to rest.
+// part of any move is followed slowly, which lets friction bring the handle to rest. Speed is
+// followed more closely than position, to damp what the position's lag stirs up.
 inline void follow(Joint &joint, int16_t moved) {
-  const int16_t behind = joint.lag + within(moved, FASTEST_COUNTS) * 256;
-  joint.lag = decayed(within(behind, LARGEST_LAG));
-  joint.quick_speed = behind - joint.lag;
-  joint.quiet_speed = decayed(joint.quiet_speed) + joint.quick_speed / 8;
+  const int16_t step = within(moved, FASTEST_COUNTS) * 256, behind = joint.speed_lag + step;
+  joint.lag = decayed<4>(within(joint.lag + step, LARGEST_LAG));
+  joint.speed_lag = decayed<4>(within(behind, LARGEST_LAG / 2));
+  const int16_t speed = behind - joint.speed_lag;
+  joint.quick_speed = decayed<1>(joint.quick_speed) + speed / 2;
+  joint.quiet_speed = decayed<3>(joint.quiet_speed) + speed / 8;
 }
 
 inline void sample() {

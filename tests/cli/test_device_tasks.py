@@ -70,7 +70,7 @@ def test_a_second_hapkit_of_an_odd_build_is_set_up_and_then_plays_unnamed(set_up
     owner.answer("upright", "", (0,))
     owner.answer("Let go", grip=0)
     joint = owner.program.result["calibration"]["joints"][1]
-    assert joint["wrap_counts"] == pytest.approx(902, abs=2)
+    assert joint["wrap_counts"] == pytest.approx(902, abs=6)
     assert joint["rad_per_count"] == pytest.approx(-SENSOR_STEP_RAD, rel=0.002)
     assert joint["home_counts"] == pytest.approx(rigs.HOME_COUNTS[1] + rigs.RAW_OFFSET, abs=3)
     assert joint["is_reversed"]

@@ -104,7 +104,7 @@ class OnHost:
 
 def safe_wall(delay_s, rate_hz=1000):
     """As if the simulated Hapkit were a device without our firmware, and declared no limits."""
-    free = {"rate_hz": rate_hz, "stiffness_n_m": math.inf, "damping_n_s_m": math.inf}
+    free = {"rate_hz": rate_hz, "stiffness_n_m": math.inf}
     return host_wall(structs.replace(HAPKIT.abilities, **free), delay_s)
 
 

@@ -180,7 +180,7 @@ def measure_stiffness(seat: str | None) -> Outcome:
         "seat": str(spec),
         "delay_ms": round(delay_s * 1e3, 2),
         "stiffness_n_m": round(wall.stiffness_n_m),
-        "damping_n_s_m": round(wall.damping_n_s_m, 2),
+        "damping_n_s_m": round(wall.damping_n_s_m + wall.stiffness_n_m * wall.lead_s, 2),
         "spring_n_m": round(spring_n_m or wall.stiffness_n_m),
         "rendered_by": "host" if spring_n_m is None else "board",
         "advice": advice,

@@ -50,7 +50,6 @@ class ForceDimension(Hardware):
             workspace_m=0.04 if is_falcon else 0.055,
             peak_force_n=8.0,
             stiffness_n_m=3000.0,
-            damping_n_s_m=15.0,
             own_damping_n_s_m=1.0,
             mass_kg=0.15,
             sensor_step_m=60e-6 if is_falcon else 10e-6,

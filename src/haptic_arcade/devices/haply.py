@@ -61,7 +61,6 @@ class Haply(Jointed):
             workspace_m=0.042,
             peak_force_n=2.0,
             stiffness_n_m=800.0,
-            damping_n_s_m=2.5,
             own_damping_n_s_m=0.2,
             mass_kg=0.03,
             # Its firmware sees only half of the counts.

@@ -107,7 +107,6 @@ class Inverse3(Hardware):
             workspace_m=0.04 if "minverse" in arm.config.type.lower() else 0.09,
             peak_force_n=3.3,
             stiffness_n_m=1000.0,
-            damping_n_s_m=4.0,
             own_damping_n_s_m=0.3,
             mass_kg=0.06,
             sensor_step_m=20e-6,

@@ -83,7 +83,6 @@ class Phantom(Hardware):
             workspace_m=0.07,
             peak_force_n=min(peak_n, 8.0),
             stiffness_n_m=stiffness_n_m,
-            damping_n_s_m=3.0,
             own_damping_n_s_m=0.4,
             mass_kg=0.045,
             sensor_step_m=55e-6,

@@ -76,7 +76,6 @@ class Wheel(Jointed):
             workspace_m=RIM_M * math.pi / 4,
             peak_force_n=peak_n,
             stiffness_n_m=1000.0,
-            damping_n_s_m=12.0,
             own_damping_n_s_m=1.0,
             mass_kg=0.6,
             sensor_step_m=max(abs(m_per_count), 1e-4),
