@@ -22,6 +22,7 @@ NAMES = (
     "drift",
     "flick",
     "stiffness",
+    "drivers",
 )
 
 

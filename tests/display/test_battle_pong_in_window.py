@@ -6,32 +6,12 @@ import re
 import numpy as np
 import pytest
 
-from haptic_arcade import ArcadeError
 from haptic_arcade.servo.recording.reader import Recording
 from support.matches import samples_of
 from support.network import LOOPBACK, free_port
 from support.programs import eventually, xdotool
 
 SPIN_BLUE, WARNING_YELLOW = (26, 105, 235), (255, 217, 77)
-
-
-@pytest.fixture
-def recorded(tmp_path):
-    """Asks a question of a recording that is still being written."""
-
-    def ask(question, name="a.mcap"):
-        try:
-            return question(Recording(tmp_path / name))
-        except ArcadeError:
-            return None
-
-    return ask
-
-
-@pytest.fixture
-def last_pose(recorded):
-    """Of the first player's body (1) or paddle (2)."""
-    return lambda slot: recorded(lambda r: r.last_frame.poses[8 * slot : 8 * slot + 8])
 
 
 def own_events(recording):

@@ -42,7 +42,8 @@ def await_result(session: Session) -> Result:
                     say(text)
                 case messages.Gauge(player, notice=notice) if notice != notices.get(player, ""):
                     notices[player] = notice
-                    say(notice or f"Player {player + 1}'s device is well again.")
+                    if notice:
+                        say(notice)
                 case messages.Forces(on):
                     say(f"Forces and motors are {'on' if on else 'off'}.")
                 case messages.Held(held, reason) if reason != WAITING and (held or was_paused):

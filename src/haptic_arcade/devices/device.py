@@ -19,6 +19,7 @@ class Abilities(Struct, frozen=True, kw_only=True):
     rate_hz: int
     driven_axes: int = 0
     motors: int = 0
+    buttons: int = 0
     graded_motors: bool = True
     """False where a motor is only on or off."""
     workspace_m: float = 0.08

@@ -47,6 +47,7 @@ class ForceDimension(Hardware):
             sensed_axes=3,
             driven_axes=3,
             rate_hz=1000,
+            buttons=1,
             workspace_m=0.04 if is_falcon else 0.055,
             peak_force_n=8.0,
             stiffness_n_m=3000.0,

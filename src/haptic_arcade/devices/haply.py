@@ -71,7 +71,7 @@ class Haply(Jointed):
         degree = math.radians(1)
         centre_m = (links.first_pivot_x_m / 2, CENTRE_Y_M)
         self.linkage = Arms(links, (0, 0), (degree, degree), centre_m, PEAK_N_M * degree, facing=-1)
-        self.counts = parked_deg
+        self._move_to(parked_deg)
         self._gains = [-PEAK_N_M if joint.is_reversed else PEAK_N_M for joint in calibration.joints]
         self._questions, self._unread = Questions(), b""
         self._is_garbled = False
@@ -111,11 +111,9 @@ class Haply(Jointed):
             leap_deg = abs(first - self.counts[0]) + abs(second - self.counts[1])
             allowed_deg = LARGEST_LEAP_DEG + FASTEST_DEG_S * max(time_s - self._angles_s, 0.01)
             self._is_garbled |= device_id != DEVICE_ID or not leap_deg < min(allowed_deg, 720)
-            self.counts, self._angles_s = (
-                self.counts if self._is_garbled else (first, second),
-                time_s,
-            )
-            readings.append(Reading(time_s, (*self.linkage.pose(self.counts).tip_m, 0.0)))
+            if not self._is_garbled:
+                self._angles_s = time_s
+                readings.append(Reading(time_s, self._move_to((first, second))))
         if self._is_garbled:
             raise self._fault(
                 "sent corrupt bytes, or was reset. Check its cable, park its arms, and start again"

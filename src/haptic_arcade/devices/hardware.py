@@ -58,11 +58,13 @@ class Hardware(Device):
 
     @property
     def delay_s(self) -> float:
-        """From sensing a position to feeling the force that answers it."""
-        if not self._delays_s:
-            return self.abilities.delay_s
+        """From sensing a position to feeling the force that answers it.
+
+        What the device declares is the least, since its own part of the way cannot be timed.
+        """
         delays_s = sorted(self._delays_s.copy())  # a vendor's thread may be adding to it
-        return delays_s[int(DELAY_QUANTILE * len(delays_s))]
+        measured_s = delays_s[int(DELAY_QUANTILE * len(delays_s))] if delays_s else 0.0
+        return max(measured_s, self.abilities.delay_s)
 
     def wall_at(self, delay_s: float) -> Wall:
         return host_wall(self.abilities, delay_s)

@@ -104,6 +104,7 @@ class Inverse3(Hardware):
             sensed_axes=3,
             driven_axes=3,
             rate_hz=1000,
+            buttons=3,
             workspace_m=0.04 if "minverse" in arm.config.type.lower() else 0.09,
             peak_force_n=3.3,
             stiffness_n_m=1000.0,

@@ -80,6 +80,7 @@ class Phantom(Hardware):
             sensed_axes=3,
             driven_axes=3,
             rate_hz=1000,
+            buttons=2,
             workspace_m=0.07,
             peak_force_n=min(peak_n, 8.0),
             stiffness_n_m=stiffness_n_m,

@@ -4,7 +4,7 @@ import itertools
 import math
 from abc import abstractmethod
 
-from haptic_arcade.devices.five_bar import Pair
+from haptic_arcade.devices.five_bar import Pair, Pose
 from haptic_arcade.devices.hardware import Hardware
 from haptic_arcade.devices.linkages import Linkage, torque_shares
 from haptic_arcade.physics import Vec3
@@ -25,13 +25,18 @@ class Jointed(Hardware):
     linkage: Linkage
     joints: tuple[int, ...] = (0, 1)
     counts: Pair = (0.0, 0.0)
+    pose: Pose
 
     @abstractmethod
     def twist(self, shares: Pair) -> None:
         """Give each motor a share of its full torque."""
 
     def push(self, force_n: Vec3) -> None:
-        self.twist(torque_shares(self.linkage, self.linkage.pose(self.counts), force_n))
+        self.twist(torque_shares(self.linkage, self.pose, force_n))
+
+    def _move_to(self, counts: Pair) -> Vec3:
+        self.counts, self.pose = counts, self.linkage.pose(counts)
+        return *self.pose.tip_m, 0.0
 
     def polarity(self, joint: int) -> int:
         """1 if its motor pushes the way that it is told to, -1 if the other, and 0 for unsure."""
@@ -49,8 +54,7 @@ class Jointed(Hardware):
 
     def _nudge(self, joint: int, way: int) -> int:
         """Which way the counts went, if they were at rest before and did move."""
-        pose = self.linkage.pose(self.counts)
-        m_per_count = math.hypot(*(pose.by_first, pose.by_second)[joint])
+        m_per_count = math.hypot(*(self.pose.by_first, self.pose.by_second)[joint])
         enough = max(NUDGE_M, 2.5 * self.abilities.sensor_step_m) / max(m_per_count, 1e-9)
         self.idle(REST_S / 2)
         before = self.counts[joint]

@@ -73,6 +73,7 @@ class Wheel(Jointed):
             sensed_axes=1,
             driven_axes=1,
             rate_hz=250,
+            buttons=3,
             workspace_m=RIM_M * math.pi / 4,
             peak_force_n=peak_n,
             stiffness_n_m=1000.0,
@@ -83,6 +84,7 @@ class Wheel(Jointed):
             flick_m_s=0.4,
         )
         self.linkage = Lever(0, joint.home_counts, m_per_count, peak_n * abs(m_per_count))
+        self._move_to((joint.home_counts, 0.0))
         # SDL's direction is where a force comes from, so a positive level turns it to the left.
         self._level_per_share = FULL_LEVEL * peak_n / full_n * (1 if joint.is_reversed else -1)
         self._effect = sdl2.SDL_HapticEffect()
@@ -139,7 +141,7 @@ class Wheel(Jointed):
         joystick = self._joystick
         if not sdl2.SDL_JoystickGetAttached(joystick):
             raise self._fault("was unplugged, or has lost power. Check its cables")
-        self.counts = (sdl2.SDL_JoystickGetAxis(joystick, 0), 0.0)
-        buttons = range(min(sdl2.SDL_JoystickNumButtons(joystick), 3))
+        position_m = self._move_to((sdl2.SDL_JoystickGetAxis(joystick, 0), 0.0))
+        buttons = range(min(sdl2.SDL_JoystickNumButtons(joystick), self.abilities.buttons))
         self.buttons = sum(sdl2.SDL_JoystickGetButton(joystick, bit) << bit for bit in buttons)
-        return [Reading(time.perf_counter(), (*self.linkage.pose(self.counts).tip_m, 0.0))]
+        return [Reading(time.perf_counter(), position_m)]

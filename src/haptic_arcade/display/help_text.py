@@ -27,8 +27,8 @@ def _how_with_device(header: Header, controls: Controls, player: int, walking_ke
         return f"Walk with {walking_keys}. Your hand follows the {seat.name}."
     if seat.reach.throws and (grip := header.grip) is not None:
         key = key_title(controls.keymap[f"{header.game}.{grip.name}"])
-        forward = "forward" if seat.reach.axes[1:] else "to the right"
-        return f"Hold the {seat.name}'s button, or {key}. Flick {forward}, and let go of it."
+        forward = "forward" if seat.reach.axes[1:] else "right"
+        return f"Hold {'the button or ' * bool(seat.buttons)}{key}, flick {forward}, and let go."
     return f"Tilt with the {seat.name}." if seat.reach.tilt_rad else f"Move the {seat.name}."
 
 
@@ -86,16 +86,15 @@ def help_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
 
 def key_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
     keymap, table = controls.keymap, []
-    buttons = on_buttons(header.actions) if controls.device_players else []
+    buttons = on_buttons(header.actions)[: max(seat.buttons for seat in header.seats)]
     for action in header.actions:
         keys = [keymap[f"{header.game}.{action.name}"], *filter(None, [action.other_key])]
-        number = buttons.index(action) + 1 if action in buttons else 0
         titles = [
-            *[f"Button {number}"] * bool(number),
             *["Click"] * (action.by_hand and bool(controls.mouse_players)),
             *map(key_title, keys),
         ]
         pad = f" (pad: {_button_title(action.button)})" if action.button else ""
+        pad = f" (device: button {buttons.index(action) + 1})" if action in buttons else pad
         table.append((", ".join(titles), action.title + pad))
     return [
         *table,

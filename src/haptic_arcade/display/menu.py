@@ -1,5 +1,6 @@
 """A stack of menu pages that works by mouse, keys or pad."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -141,7 +142,8 @@ class Menu:
         if page.side_table:
             overlay.panel(WIDTH + 2, 0, overlay.width - WIDTH, overlay.height, INK, 0.9)
             _draw_table(overlay, page.side_table, WIDTH + MARGIN, 128)
-        bottom = overlay.height - 76
+        # A long notice, such as where to get a driver, takes its room from the rows.
+        bottom = overlay.height - 76 - 21 * max(len(textwrap.wrap(self.notice, 54)) - 2, 0)
         self._draw_rows(overlay, top, page.rows, y + 4, bottom)
         if page.note:
             y += len(page.rows) * ROW_HEIGHT + 70

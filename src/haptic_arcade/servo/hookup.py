@@ -13,13 +13,13 @@ from haptic_arcade.servo.messages import Gauge
 
 # Walls are fitted anew when the delay has changed by this factor.
 REFIT_RATIO, REFIT_EVERY_S = 1.15, 0.25
-SHORTEST_DELAY_S = 0.0002
 # No player leans this long on all the force that there is. A handle does, when its motor has
 # pulled it into a wall, or its home is wrong.
 PINNED_S, PINNED_M = 2.0, 0.003
 # A held handle trembles. One that a force pushes on, and that stays this still, is on its stop.
 LET_GO_S, LET_GO_M, FELT_N = 2.0, 0.0002, 0.15
 TAKEN_UP_M = 0.002
+ADVICE_S = 10.0
 
 
 class Hookup:
@@ -36,7 +36,8 @@ class Hookup:
         self._is_due = self._has_stalled = False
         self._buttons = 0
         self._chatter = Chatter(device.abilities.sensor_step_m)
-        self._withheld = ""
+        self._withheld = self._advice = ""
+        self._advised = ("", 0.0)
         self._free_s = self._stirred_s = 0.0
         self._stirred_at = device.position_m
         self._counted = (0.0, device.reading_count)
@@ -45,7 +46,7 @@ class Hookup:
 
     @property
     def notice(self) -> str:
-        return self.device.trouble or self._withheld or self.device.advice
+        return self.device.trouble or self._withheld or self._advice
 
     def sense(self, time_s: float) -> None:
         """The match may tick faster than this device does."""
@@ -71,7 +72,7 @@ class Hookup:
             device.push(force_n if device.abilities.driven_axes else ZERO)
 
     def _fit(self) -> None:
-        delay_s = max(self.device.delay_s, SHORTEST_DELAY_S)
+        delay_s = self.device.delay_s
         if 1 / REFIT_RATIO < delay_s / self._delay_s < REFIT_RATIO:
             return
         wall = self.device.wall_at(delay_s)
@@ -85,6 +86,9 @@ class Hookup:
     def watch(self, time_s: float) -> None:
         """The slow work. It takes the force off a handle that nobody is holding against it."""
         device, mapping = self.device, self._mapping
+        if device.advice != self._advised[0]:
+            self._advised = (device.advice, time_s)
+        self._advice = device.advice if time_s - self._advised[1] < ADVICE_S else ""
         if not device.abilities.driven_axes:
             return
         if time_s - self._fitted_s > REFIT_EVERY_S:

@@ -23,6 +23,8 @@ class SeatInfo(Struct, frozen=True):
     peak_force_n: Annotated[float, Meta(gt=0)]
     feels_vibration: bool
     """Real motors shake this player's hands."""
+    buttons: int = 0
+    """Of a force device."""
     scale: float = 1.0
     """Metres in the world for each metre of the real hand."""
 

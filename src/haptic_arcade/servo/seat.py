@@ -115,6 +115,7 @@ class Seat:
             reach=reach,
             peak_force_n=abilities.peak_force_n,
             feels_vibration=real is not None and real.abilities.motors > 0,
+            buttons=abilities.buttons,
             scale=self.mapping.scale,
         )
 

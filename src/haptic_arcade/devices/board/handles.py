@@ -64,7 +64,7 @@ class BoardHandle(BoardRig, Jointed):
         self._is_homed = False
         self._set_up()
         self._find_home()
-        self._pose = self.linkage.pose(self.counts)
+        self._move_to(self.counts)
 
     def check(self) -> None:
         """Two wires are easily swapped, and a wall would then pull the hand in."""
@@ -83,7 +83,7 @@ class BoardHandle(BoardRig, Jointed):
         """The local model's latest force."""
         unit_j = self.linkage.full_j / FULL_TORQUE
         first, second = self._rendered[0] * unit_j, self._rendered[1] * unit_j
-        (a_x, a_y), (b_x, b_y) = self._pose.by_first, self._pose.by_second
+        (a_x, a_y), (b_x, b_y) = self.pose.by_first, self.pose.by_second
         if len(self.joints) == 1:
             return (second / b_x if self.joints[0] else first / a_x), 0.0
         area = a_x * b_y - a_y * b_x or math.inf
@@ -94,7 +94,7 @@ class BoardHandle(BoardRig, Jointed):
         self._send(self.counts, shares, float(any(shares)))
 
     def render(self, model: LocalModel) -> None:
-        origin, pose = self.counts, self._pose
+        origin, pose = self.counts, self.pose
         if len(self.joints) == 2 and pose.soundness:
             (a_x, a_y), (b_x, b_y), (x, y) = pose.by_first, pose.by_second, model.ahead_m
             area = a_x * b_y - a_y * b_x
@@ -139,24 +139,21 @@ class BoardHandle(BoardRig, Jointed):
         board.answer(self._part)
 
     def _locate(self, sample: Sample) -> Vec3:
-        first, second, *rendered = sample.channels
+        first, second, first_torque, second_torque = sample.channels
         if not self._is_homed:
             self._is_homed, self.counts = True, (first, second)
             self._find_home()
-        counts = self.counts
+        self.buttons = int(sample.flags & protocol.GRIPPED != 0)
+        self._rendered, counts = (first_torque, second_torque), self.counts
         moved = (
             math.remainder(first - counts[0], 1 << 16),
             math.remainder(second - counts[1], 1 << 16),
         )
-        self.counts, self._rendered = (
-            (counts[0] + moved[0], counts[1] + moved[1]),
-            (rendered[0], rendered[1]),
-        )
         for joint in self.joints:
-            self.rendered_j += rendered[joint] * moved[joint] * self.linkage.full_j / FULL_TORQUE
-        self.buttons = int(sample.flags & protocol.GRIPPED != 0)
-        self._pose = self.linkage.pose(self.counts)
-        return *self._pose.tip_m, 0.0
+            self.rendered_j += (
+                self._rendered[joint] * moved[joint] * self.linkage.full_j / FULL_TORQUE
+            )
+        return self._move_to((counts[0] + moved[0], counts[1] + moved[1]))
 
     def _allow_for(self, share: float) -> None:
         """A coarser sensor than usual, or a shorter and lighter arm, holds less."""
@@ -221,6 +218,7 @@ class Pantograph(BoardHandle):
         self.abilities = structs.replace(
             nominal,
             rate_hz=RATE_HZ,
+            buttons=1,
             workspace_m=nominal.workspace_m * self._size,
             sensor_step_m=nominal.sensor_step_m * self._size * self._step_rad / SENSOR_STEP_RAD,
         )
