@@ -87,6 +87,7 @@ ISR(TIMER1_COMPA_vect) {
   is_ticking = true;
   sei();
   tick();
+  wdt_reset();  // if only the main loop is stuck, the tick takes that for silence
   cli();
   is_ticking = false;
 }
@@ -155,7 +156,7 @@ static void report() {
 
 void setup() {
   MCUSR = 0;
-  wdt_enable(WDTO_15MS);  // if this program hangs, the reset lets go of every pin
+  wdt_enable(WDTO_15MS);  // if the tick hangs, the reset lets go of every pin
   become(Setup{SETUP, NO_RIG, 0, {}});
   link::begin();
   TCCR1A = 0;
@@ -169,10 +170,7 @@ void setup() {
 
 void loop() {
   if (const uint8_t size = link::receive(spare->bytes, sizeof(Frame))) obey(size);
-  if (reading_is_due) {
-    report();
-    wdt_reset();  // only reached while both the tick and this loop run
-  }
+  if (reading_is_due) report();
   cli();
   if (reading_is_due || link::has_bytes()) {
     sei();

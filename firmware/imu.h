@@ -1,6 +1,7 @@
 // The MPU-6050. Its bus runs on interrupts, so a loose wire can hold nothing else up.
 #pragma once
 
+#include <util/delay.h>
 #include <util/twi.h>
 
 #include "protocol.h"
@@ -35,11 +36,23 @@ inline void begin(bool is_wanted) {
   patience_ms = 0;
 }
 
+// A reset in the middle of a read can leave the sensor holding SDA low, until it is clocked on.
+inline void clock_out_stuck_bit() {
+  if (PINC & _BV(PC4)) return;
+  PORTC &= ~_BV(PC5);
+  DDRC |= _BV(PC5);
+  _delay_us(5);
+  DDRC &= ~_BV(PC5);
+  PORTC |= _BV(PC5);
+  _delay_us(5);
+}
+
 // Call it each millisecond. It gives the reading that it began last time, if there is one.
 inline bool take(int16_t channels[6]) {
   bool has_reading = false;
   if (progress != DONE) {  // begin again, at the other address if this one never answered
     TWCR = 0;
+    clock_out_stuck_bit();
     address ^= stage == 0;
     stage = 0;
   } else if (stage < SETTING_COUNT) {

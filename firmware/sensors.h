@@ -36,6 +36,12 @@ static Tracker trackers[2];
 static bool has_encoders;
 static volatile int16_t encoder_counts[2];
 static uint8_t encoder_pins;
+// By an encoder's pins before and after, as BABA. Where both have changed an edge was missed, and
+// it is turning too fast to have reversed: the tick keeps those at two counts of the last way.
+static volatile int8_t encoder_steps[2][16] = {
+    {0, 1, -1, 0, -1, 0, 0, 1, 1, 0, 0, -1, 0, -1, 1, 0},
+    {0, 1, -1, 0, -1, 0, 0, 1, 1, 0, 0, -1, 0, -1, 1, 0},
+};
 
 inline void start_conversion(uint8_t pin) {
   ADMUX = _BV(REFS0) | pin;
@@ -62,7 +68,7 @@ inline void begin(const Setup &setup) {
   PORTB = has_encoders ? PORTB | ENCODER_PINS : PORTB & ~ENCODER_PINS;
   convert(0);  // the first is slow and unsettled, and the pull-ups need a moment
   ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
-    encoder_pins = PINB;
+    encoder_pins = PINB >> 1 & 15;
     encoder_counts[0] = encoder_counts[1] = 0;
     PCMSK0 = ENCODER_PINS;
     PCICR = has_encoders ? _BV(PCIE0) : 0;
@@ -124,6 +130,7 @@ inline void sample() {
         moved = encoder_counts[index];
         encoder_counts[index] = 0;
       }
+      for (uint8_t both = 3; moved && both < 15; both += 3) encoder_steps[index][both] = moved > 0 ? 2 : -2;
     } else {
       const int16_t raw = converted();
       if (index == 0) start_conversion(ANALOG_PINS[1]);
@@ -145,22 +152,12 @@ inline bool is_gripped() {
   return gripped;
 }
 
-// `before` and `now` hold an encoder's two pins in their lowest bits.
-inline __attribute__((always_inline)) void count_edge(uint8_t joint, uint8_t before, uint8_t now) {
-  static int8_t directions[2];
-  const uint8_t changed = (before ^ now) & 3;
-  if (changed == 3) {  // an edge was missed, and so it is turning too fast to have reversed
-    encoder_counts[joint] += 2 * directions[joint];
-  } else if (changed) {
-    directions[joint] = (before >> 1 ^ now) & 1 ? 1 : -1;
-    encoder_counts[joint] += directions[joint];
-  }
-}
-
 }  // namespace sensors
 
+// Edges come by the tens of thousands each second, so this does nothing but look up and add.
 ISR(PCINT0_vect) {
-  const uint8_t before = sensors::encoder_pins, now = sensors::encoder_pins = PINB;
-  sensors::count_edge(0, before >> 1, now >> 1);
-  sensors::count_edge(1, before >> 3, now >> 3);
+  using namespace sensors;
+  const uint8_t before = encoder_pins, now = encoder_pins = uint8_t(PINB >> 1) & 15;
+  encoder_counts[0] += encoder_steps[0][uint8_t((before << 2 & 12) | (now & 3))];
+  encoder_counts[1] += encoder_steps[1][uint8_t((before & 12) | now >> 2)];
 }

@@ -9,6 +9,10 @@ class FaultError(ArcadeError):
     """Play cannot go on safely. Whoever catches this has to stop every output."""
 
 
+class OutOfReachError(FaultError):
+    """A device that may still be pushing can no longer be told to stop."""
+
+
 class AbsentError(ArcadeError):
     """A device is not there, as against there and faulty."""
 

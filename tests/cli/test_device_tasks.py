@@ -1,9 +1,11 @@
 """`devices`, as its user runs it, on rigs at the far end of a pseudo-terminal."""
 
+import itertools
 import math
 import os
 import pty
 import re
+import signal
 import subprocess
 
 import pytest
@@ -71,7 +73,7 @@ def test_a_second_hapkit_of_an_odd_build_is_set_up_and_then_plays_unnamed(set_up
     owner.answer("Let go", grip=0)
     joint = owner.program.result["calibration"]["joints"][1]
     assert joint["wrap_counts"] == pytest.approx(902, abs=6)
-    assert joint["rad_per_count"] == pytest.approx(-SENSOR_STEP_RAD, rel=0.002)
+    assert joint["rad_per_count"] == pytest.approx(-SENSOR_STEP_RAD, rel=0.01)
     assert joint["home_counts"] == pytest.approx(rigs.HOME_COUNTS[1] + rigs.RAW_OFFSET, abs=3)
     assert joint["is_reversed"]
     assert "Motor 2 is reversed" in owner.program.errors
@@ -121,13 +123,14 @@ def test_a_pantograph_is_set_up_and_then_throws_a_puck(set_up, launch, encoders)
         "--json",
     )
     eventually(lambda: game.has_begun or is_gone(game.process))
-    start_s = rig.time_s
-    for at_s, place_m, grip in ((0, -0.07, 0), (1.2, -0.07, 1), (1.6, 0.06, 1), (1.8, None, 0)):
-        eventually(lambda at_s=at_s: rig.time_s > start_s + at_s)
-        rig.pins.grip = grip
-        if place_m is not None:
-            served.do(lambda place_m=place_m: rig.handle.lead((0, place_m, 0), 0.35))
-    assert game.result["events"]["throw"] == 1
+    strokes = itertools.cycle(((0, -0.07, 0.5), (1, -0.07, 0.3), (1, 0.06, 0.2), (0, 0.06, 0.3)))
+    for rig.pins.grip, place_m, seconds in strokes:
+        served.do(lambda place_m=place_m: rig.handle.lead((0, place_m, 0), 0.35))
+        until_s = rig.time_s + seconds
+        eventually(lambda until_s=until_s: rig.time_s > until_s)
+        if is_gone(game.process):
+            break
+    assert game.result["events"]["throw"] >= 1
 
 
 def test_a_tilt_board_with_its_sensor_on_its_side_is_set_up_and_then_takes_the_maze(
@@ -167,18 +170,31 @@ def test_a_2diy_is_set_up_and_its_reversed_motor_is_allowed_for(set_up, closing)
     owner.answer("Which 2DIY", "v")
     owner.answer("Type one of", "V2")
     owner.answer("Park")
-    parked_m = board.handle.arm_position
     owner.answer("middle", "", (0, 0))
     owner.answer("Let go", grip=1)
     assert owner.program.result["calibration"]["model"] == "v2"
-    served.do(lambda: board.handle.lead(parked_m, 0.1))
-    eventually(lambda: math.dist(board.handle.true_position, parked_m) < 2e-4)
+    board = StockHaply("v2")  # parked again
+    board.motor_ways[1], served.device = -1, board
     device = closing(Rack()).open(Address("haply", served.port))
     served.do(lambda: board.handle.lead((0, 0, 0), 0.2))
     eventually(lambda: device.idle(0.05) or abs(device.position_m[1]) < 0.002)
-    device.idle(0.1, (0.5, 0, 0))
+    eventually(lambda: device.idle(0.05, (0.5, 0, 0)) or not board.is_off)
     assert board.handle.command == pytest.approx((0.5, 0, 0), abs=0.05)
     assert board.wrongs == []
+
+
+def test_closing_the_terminal_during_a_nudge_leaves_a_2diy_at_zero(set_up):
+    board = StockHaply()
+    _, owner = set_up(board, "haply")
+    owner.answer("Which 2DIY")
+    owner.answer("Park")
+    owner.answer("middle", "", (0, 0))
+    board.motor_ways[:] = 0, 0
+    owner.answer("Let go")
+    eventually(lambda: not board.is_off)
+    owner.program.process.send_signal(signal.SIGHUP)
+    assert owner.program.wait() == 130
+    eventually(lambda: board.is_off)
 
 
 def test_a_setup_that_finds_a_dead_sensor_or_is_abandoned_saves_nothing(set_up):

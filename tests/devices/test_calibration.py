@@ -12,6 +12,7 @@ from haptic_arcade.devices.calibration import (
     save_calibration,
 )
 from haptic_arcade.devices.kinds import Address, parse_address
+from haptic_arcade.devices.rack import known_devices
 from haptic_arcade.errors import ArcadeError
 
 VERSION_1 = Path(__file__).with_name("devices-1.json")
@@ -41,6 +42,12 @@ def test_version_1_opens_whole_and_another_setup_loses_none_of_it(path):
         "tilt",
         "wheel",
     ]
+
+
+def test_a_board_that_moves_to_another_rig_forgets_the_old_one(path):
+    for kind, unit in (("pantograph", 1), ("hapkit", 1), ("hapkit", 2)):
+        save_calibration(Calibration(kind=kind, identity=str(path), unit=unit))
+    assert [(each.kind, each.unit) for each in known_devices()] == [("hapkit", 1), ("hapkit", 2)]
 
 
 def test_a_file_as_a_person_types_it_means_the_same(path):

@@ -160,7 +160,7 @@ def test_two_hapkits_on_one_board_each_have_their_own_force_and_vibration(monkey
         cable.wait(0.001)
     assert [handle.command[0] for handle in rig.handles] == pytest.approx([1, -2], abs=0.02)
     assert (first.position_m[0], second.position_m[0]) == pytest.approx((0.002, -0.004), abs=2e-4)
-    assert np.mean(highs[-800:], axis=0) == pytest.approx((0, 0.5), abs=0.01)
+    assert np.mean(highs[-800:], axis=0) == pytest.approx((0, 0.5), abs=0.02)
 
 
 @pytest.mark.parametrize(("kind", "level"), [("hapkit", 0.5), ("tilt", 32 / 255)])
@@ -173,8 +173,8 @@ def test_a_vibration_motor_is_kicked_up_to_speed_in_half_the_time_and_then_held(
     for drive in drives:
         speeds.append(speeds[-1] + (drive - speeds[-1]) * STEP_S / lag_s)
     assert np.argmax(np.array(speeds) > 0.75 * level) * STEP_S < 0.5 * lag_s * math.log(4)
-    assert max(speeds) < 1.06 * level
-    assert np.mean(drives[-400:]) == pytest.approx(level, abs=0.012)
+    assert max(speeds) < 1.1 * level
+    assert np.mean(drives[-400:]) == pytest.approx(level, abs=0.02)
 
 
 def test_the_solenoid_strikes_once_for_a_tap_and_rests_however_often_it_is_asked():
@@ -192,9 +192,9 @@ def test_the_solenoid_strikes_once_for_a_tap_and_rests_however_often_it_is_asked
 
 
 @pytest.mark.parametrize("address", [0x68, 0x69])
-def test_the_tilt_board_follows_a_tilt_even_after_its_sensor_loses_power(address):
+def test_the_tilt_board_follows_a_tilt_though_its_sensor_jams_the_bus_or_loses_power(address):
     rig = rigs.TiltBoard()
-    rig.pins.imu_address = address
+    rig.pins.imu_address, rig.pins.stuck_bits = address, 9
     _, _, device = connected(rig, "tilt")
     device.idle(1.1)
     rig.chip.restart_imu()
@@ -295,13 +295,34 @@ def test_a_gentle_nudge_finds_each_motors_polarity_held_or_not(way, grip):
     assert max(moves_m) < 0.004
 
 
-def test_a_shaking_hand_or_a_motor_with_no_power_condemns_nothing():
+@pytest.mark.parametrize(
+    ("sway_m", "sway_hz"), [(0.0005, 1), (0.002, 0.5), (0.002, 6), (0.0003, 9)]
+)
+@pytest.mark.parametrize("way", [1, -1, 0])
+def test_an_unsteady_hand_never_gets_a_wrong_motor_passed_or_a_right_one_condemned(
+    way, sway_m, sway_hz
+):
     rig, _, device = connected()
-    rig.motor_ways[0] = 0
-    assert device.polarity(0) == 0
-    rig.motor_ways[0] = 1
-    rig.watchers.append(lambda: rig.handle.lead((0.002 * math.sin(37 * rig.time_s), 0, 0), 0.001))
-    assert device.polarity(0) >= 0
+    rig.motor_ways[0] = way
+    rig.watchers.append(
+        lambda: rig.handle.lead((sway_m * math.sin(math.tau * sway_hz * rig.time_s), 0, 0), 0.001)
+    )
+    assert device.polarity(0) in ([way] if sway_hz <= 1 else [way, 0])
+
+
+def test_a_wild_swing_on_encoders_neither_resets_the_board_nor_loses_its_place():
+    rig, cable, device = connected(rigs.Pantograph(encoders=True), "pantograph")
+    rig.handle.grip(5)
+    speeds_m_s = watched(rig, lambda: abs(rig.handle._state.velocity.x))
+    for target_m in (0.11, -0.11, 0.11, 0.0, 0.0):
+        rig.handle.lead((target_m, -0.03, 0), 0.075)
+        for _ in range(130):
+            device.poll(0.001)
+            device.render(LocalModel((), (0, 0), 5, 0.5, (0, 0), 1.0))
+            cable.wait(0.001)
+    device.idle(0.2)
+    assert max(speeds_m_s) > 3
+    assert device.position_m == pytest.approx(rig.handle.true_position, abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,17 @@ def test_force_starts_at_zero_and_ramps_in_though_the_hand_starts_deep_in_a_wall
     assert force_n[-1] > 3.1
 
 
+def test_a_pantograph_keeps_to_its_peak_force_where_its_motors_could_give_more():
+    loop = OnBoard(rigs.Pantograph(), "pantograph", wall_m=0.2)
+    loop.handle.grip(5)
+    loop.handle.lead((0, 0.08, 0), 0.3)
+    loop.stage.hand.tether((0, 0.2), 200)
+    loop.stage.mapping._guard.own_damping_n_s_m = 1e6  # so that passivity does not do the job
+    loop.run(1)
+    sag_m = np.subtract(loop.handle.true_position, loop.handle.arm_position)
+    assert 2500 * sag_m[1] == pytest.approx(3.0, abs=0.15)
+
+
 def test_the_strength_setting_scales_the_wall_and_its_limit():
     loop = OnBoard(wall_m=-0.004)
     loop.handle.grip(5)

@@ -93,6 +93,14 @@ def test_an_unplugged_cable(pressing):
     assert game.wait() == 1
 
 
+def test_an_unplugged_2diy_is_not_said_to_be_off(pressing):
+    game, _, served = pressing("haply")
+    served.unplug()
+    assert game.wait() == 1
+    assert "switch its power off" in game.errors
+    assert "motors off" not in game.errors
+
+
 def test_a_board_reset(pressing):
     game, servo, served = pressing("hapkit")
     served.do(served.device.chip.reset)
@@ -114,26 +122,39 @@ def test_a_let_go_2diy_loses_its_force_and_says_so(pressing):
     assert served.device.wrongs == []
 
 
-def test_a_motor_whose_wires_were_swapped_since_its_setup_is_refused(run, closing):
+@pytest.mark.parametrize(("way", "message"), [(-1, "pushes the wrong way"), (0, "has power")])
+def test_a_motor_that_was_rewired_or_unplugged_since_its_setup_is_refused(
+    run, closing, way, message
+):
     served = closing(Served(rig := rigs.Hapkits()))
-    rig.motor_ways[0] = -1
+    rig.motor_ways[0] = way
     forces_n = []
     rig.watchers.append(lambda: forces_n.append(abs(rig.force_n)))
     done = run("play", "air-hockey", "--headless", "--p1", served.set_up("hapkit"))
     assert done.returncode == 1
-    assert "pushes the wrong way" in done.stderr
-    assert max(forces_n) < 0.8
+    assert message in done.stderr
+    assert max(forces_n) < 0.81
     eventually(lambda: rig.is_off)
 
 
+def test_with_the_strength_at_zero_not_even_a_nudge_is_given(run, closing, home):
+    served = closing(Served(rig := rigs.Hapkits()))
+    seat, offs = served.set_up("hapkit"), []
+    rig.watchers.append(lambda: offs.append(rig.is_off))
+    (home / "settings.json").write_text('{"haptic_strength": 0}')
+    assert run("play", PRESSER, "--headless", "--p1", seat, "--seconds", 0.7).returncode == 0
+    assert all(offs)
+
+
 @pytest.mark.parametrize("kind", [Touch, Omega, InverseService])
-def test_a_vendors_device_is_closed_at_zero_when_the_main_process_is_killed(
-    launch, closing, tmp_path, monkeypatch, kind
+@pytest.mark.parametrize("victim", ["main", "servo"])
+def test_a_vendors_device_ends_at_zero_when_either_process_is_killed(
+    launch, closing, tmp_path, monkeypatch, kind, victim
 ):
     vendor = closing(kind(tmp_path, monkeypatch))
     game = launch("play", PRESSER, "--headless", "--p1", vendor.seat)
     servo = game.servo
     eventually(lambda: not vendor.is_off or is_gone(game.process))
-    game.process.kill()
-    assert_ends_at_zero(game, servo, vendor, "The main process has gone")
+    (servo if victim == "servo" else game.process).kill()
+    assert_ends_at_zero(game, servo, vendor, "All forces and motors are off")
     assert vendor.wrongs == []

@@ -23,6 +23,7 @@ class Pins(ctypes.Structure):
         ("has_encoders", _DOUBLE),
         ("grip", _DOUBLE),
         ("imu_address", _DOUBLE),
+        ("stuck_bits", _DOUBLE),
         ("imu", _DOUBLE * 6),
         ("torques", _DOUBLE * 2),
         ("duties", _DOUBLE * 2),

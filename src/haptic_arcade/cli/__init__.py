@@ -12,6 +12,10 @@ from haptic_arcade.servo.spawn import spawned_servo
 def main() -> None:
     # A polite kill unwinds as Ctrl-C does, so that a recording is closed properly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and sys.argv[1:2] == ["devices"]:
+        # It may have a motor on, so a closed terminal must unwind it, and Ctrl-Z not halt it.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)
     # Nothing here does linear algebra, and a pool of threads for it would slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = [word for word in sys.argv[1:] if word != "--"]

@@ -286,7 +286,9 @@ def set_up(seat: str | None) -> Outcome:
         "calibration": msgspec.to_builtins(setup.build),
     }
     start = (
-        f"Before each start: {home.lower()}\n" if (home := REAL_KINDS[address.kind].home) else ""
+        f"Each time that a program opens it: {home}\n"
+        if (home := REAL_KINDS[address.kind].home)
+        else ""
     )
     return (
         facts,

@@ -66,6 +66,11 @@ class Calibration(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     def key(self) -> tuple[str, str, int]:
         return self.kind, self.identity, self.unit
 
+    def replaces(self, other: "Calibration") -> bool:
+        """A board that has moved to another rig must never be driven as the old one."""
+        is_same_port = self.identity == other.identity and REAL_KINDS[self.kind].has_port
+        return self.key == other.key or (is_same_port and self.kind != other.kind)
+
 
 class _File(Struct, kw_only=True, forbid_unknown_fields=True):
     version: int = FORMAT_VERSION
@@ -86,7 +91,7 @@ def save_calibration(calibration: Calibration) -> None:
         msgspec.convert(msgspec.to_builtins(calibration), Calibration)
     except msgspec.ValidationError as error:  # or the whole file would be refused from then on
         raise ArcadeError(f"The result cannot be right, and was not saved: {error}.") from None
-    others = [each for each in load_calibrations() if each.key != calibration.key]
+    others = [each for each in load_calibrations() if not calibration.replaces(each)]
     save_stored(calibrations_path(), _File(devices=[calibration, *others]))
 
 

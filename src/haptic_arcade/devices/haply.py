@@ -14,7 +14,7 @@ from haptic_arcade.devices.linkages import Arms
 from haptic_arcade.devices.polarity import Jointed
 from haptic_arcade.devices.rack import Rack
 from haptic_arcade.devices.serial_line import SerialLine
-from haptic_arcade.errors import ArcadeError, FaultError
+from haptic_arcade.errors import FaultError, OutOfReachError
 
 USB_ID = (0x2341, 0x804D)
 # It is native USB, and takes any rate but 0, which hangs up, and 1200, which starts its bootloader.
@@ -46,6 +46,10 @@ MODELS: dict[HaplyModel, Model] = {
     "v3": Model(_SPREAD, (ANTICLOCKWISE, ANTICLOCKWISE), (12, 168), (4880, 4880)),
     "early-v3": Model(_SPREAD, (ANTICLOCKWISE, ANTICLOCKWISE), (82.77, 97.23), (5219.3, 5299.7)),
 }
+
+
+def _out_of_reach(error: FaultError) -> OutOfReachError:
+    return OutOfReachError(f"{error} A 2DIY keeps its last force: switch its power off first.")
 
 
 class Haply(Jointed):
@@ -86,7 +90,10 @@ class Haply(Jointed):
     def twist(self, shares: Pair) -> None:
         if self._questions.ask():
             first, second = shares[0] * self._gains[0], shares[1] * self._gains[1]
-            self._line.write(_STEP.pack(2, DEVICE_ID, first + 0.0, second + 0.0))  # never -0.0
+            try:
+                self._line.write(_STEP.pack(2, DEVICE_ID, first + 0.0, second + 0.0))  # never -0.0
+            except FaultError as error:
+                raise _out_of_reach(error) from error
 
     def stop(self) -> None:
         self._questions.note_stop()
@@ -100,6 +107,12 @@ class Haply(Jointed):
                 for frame in (_RESET, self._setup, _NO_TORQUE):
                     self._line.write(frame)
         self._line.close()
+
+    def poll(self, elapsed_s: float) -> list[Reading]:
+        try:
+            return super().poll(elapsed_s)
+        except FaultError as error:
+            raise error if self._is_garbled else _out_of_reach(error) from None
 
     def _take_readings(self) -> list[Reading]:
         self._unread += self._line.read()
@@ -125,10 +138,7 @@ class Haply(Jointed):
         return "stopped answering. Check its cable and power, park its arms, and start again"
 
 
-def stop_inherited(port: str) -> None:
-    """For the main process, when the servo that has the port is stuck or dead."""
-    with (
-        contextlib.suppress(ArcadeError),
-        contextlib.closing(SerialLine(port, BAUD, exclusive=False)) as line,
-    ):
+def send_zeros(port: str) -> None:
+    """Though another process may have the port."""
+    with contextlib.closing(SerialLine(port, BAUD, exclusive=False)) as line:
         line.write(_NO_TORQUE)

@@ -14,6 +14,8 @@ class Kind(NamedTuple):
     """Where it must be as it is opened."""
     needs_setup: bool = False
     """Builds differ so much that no force is safe until it has been set up."""
+    may_persist: bool = False
+    """Its force is not known to end when the process that has it is killed."""
 
     @property
     def has_port(self) -> bool:
@@ -31,7 +33,7 @@ REAL_KINDS = {
         "hapkit:PORT[:N]",
         1,
         "board.handles:Hapkit",
-        "Stand its handle upright.",
+        "Keep its handle upright and still.",
         needs_setup=True,
     ),
     "pantograph": Kind(
@@ -39,15 +41,17 @@ REAL_KINDS = {
         "pantograph:PORT",
         2,
         "board.handles:Pantograph",
-        "Set its inner links at a right angle.",
+        "Keep its inner links at a right angle, and still.",
         needs_setup=True,
     ),
     "tilt": Kind("Tilt board", "tilt:PORT", 2, "board.tilt:TiltBoard", "Keep it level and still."),
-    "haply": Kind("Haply 2DIY", "haply:PORT", 2, "haply:Haply", "Its arms must be parked."),
+    "haply": Kind(
+        "Haply 2DIY", "haply:PORT", 2, "haply:Haply", "Its arms must be parked.", may_persist=True
+    ),
     "inverse3": Kind("Inverse3", "inverse3[:URL]", 3, "inverse3:Inverse3"),
-    "phantom": Kind("Phantom", "phantom[:NAME]", 3, "openhaptics:Phantom"),
+    "phantom": Kind("Phantom", "phantom[:NAME]", 3, "openhaptics:Phantom", may_persist=True),
     "forcedimension": Kind(
-        "Force Dimension", "forcedimension", 3, "force_dimension:ForceDimension"
+        "Force Dimension", "forcedimension", 3, "force_dimension:ForceDimension", may_persist=True
     ),
 }
 HAPKITS_PER_BOARD = 2

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from haptic_arcade.devices.five_bar import Pair
 
+# With a spring along each axis, that fills a command. Two Hapkits each get half.
 MAX_WALLS = 4
 
 

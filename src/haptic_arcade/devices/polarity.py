@@ -11,12 +11,9 @@ from haptic_arcade.physics import Vec3
 
 # A nudge grows from nothing, and ends as soon as the handle has moved this far.
 NUDGE_M = 0.0002
-FIRMEST_NUDGE_SHARE = 0.25
-NUDGE_S, REST_S = 0.2, 0.1
-MOST_NUDGES = 8
-# Nudges go each way in turn, so that a drifting hand cannot agree with two in a row. A shaking
-# one might, so it takes more to condemn a motor.
-RIGHT_IN_A_ROW, WRONG_IN_A_ROW = 2, 6
+NUDGE_S, REST_S, DRIFT_S = 0.12, 0.04, 0.03
+# Nudges go each way in turn, so that a drifting hand cancels itself. One verdict must lead by this.
+MOST_NUDGES, CLEAR_LEAD = 14, 3
 
 
 class Jointed(Hardware):
@@ -26,6 +23,8 @@ class Jointed(Hardware):
     joints: tuple[int, ...] = (0, 1)
     counts: Pair = (0.0, 0.0)
     pose: Pose
+    firmest_nudge = 0.25
+    """As a share of full torque."""
 
     @abstractmethod
     def twist(self, shares: Pair) -> None:
@@ -40,34 +39,37 @@ class Jointed(Hardware):
 
     def polarity(self, joint: int) -> int:
         """1 if its motor pushes the way that it is told to, -1 if the other, and 0 for unsure."""
-        verdicts = []
+        lead = 0
         try:
             for way in itertools.islice(itertools.cycle((1, -1)), MOST_NUDGES):
-                verdicts.append(way * self._nudge(joint, way))
-                if sum(verdicts[-RIGHT_IN_A_ROW:]) == RIGHT_IN_A_ROW:
-                    return 1
-                if sum(verdicts[-WRONG_IN_A_ROW:]) == -WRONG_IN_A_ROW:
-                    return -1
+                lead += way * self._nudge(joint, way)
+                if abs(lead) == CLEAR_LEAD:
+                    return lead // CLEAR_LEAD
             return 0
         finally:
             self.stop()
 
     def _nudge(self, joint: int, way: int) -> int:
-        """Which way the counts went, if they were at rest before and did move."""
+        """Which way the counts left their course, if they had a steady one and did leave it."""
         m_per_count = math.hypot(*(self.pose.by_first, self.pose.by_second)[joint])
         enough = max(NUDGE_M, 2.5 * self.abilities.sensor_step_m) / max(m_per_count, 1e-9)
-        self.idle(REST_S / 2)
-        before = self.counts[joint]
-        self.idle(REST_S / 2)
-        start, period_s = self.counts[joint], 1 / self.abilities.rate_hz
-        if abs(start - before) > enough / 2:
+        marks = []
+        for seconds in (REST_S, DRIFT_S, DRIFT_S):
+            self.idle(seconds)
+            marks.append(self.counts[joint])
+        start, drift = marks[2], marks[2] - marks[1]
+        if abs(drift - (marks[1] - marks[0])) > enough / 3:
             return 0
+        period_s = 1 / self.abilities.rate_hz
         ticks = round(NUDGE_S / period_s)
         for tick in range(ticks):
             self.poll(period_s)
-            if abs(moved := self.counts[joint] - start) > enough:
+            if (
+                abs(moved := self.counts[joint] - start - drift * tick * period_s / DRIFT_S)
+                > enough
+            ):
                 return 1 if moved > 0 else -1
-            share = 0.0 if self.is_stale else way * FIRMEST_NUDGE_SHARE * tick / ticks
+            share = 0.0 if self.is_stale else way * self.firmest_nudge * tick / ticks
             self.twist((0.0, share) if joint else (share, 0.0))
             self.wait(period_s)
         return 0

@@ -5,6 +5,7 @@ Drivers, and the libraries under them, are imported only for a device that needs
 
 from __future__ import annotations
 
+import contextlib
 import os
 import pkgutil
 from collections.abc import Collection
@@ -44,7 +45,9 @@ def build_of(address: Address) -> Calibration:
 
 def known_devices() -> list[Address]:
     """Those that have been set up, best first, less any that are seen to be unplugged."""
-    calibrations = sorted(load_calibrations(), key=lambda each: -REAL_KINDS[each.kind].axes)
+    calibrations = sorted(
+        load_calibrations(), key=lambda each: (-REAL_KINDS[each.kind].axes, each.unit)
+    )
     return [address for each in calibrations for address in _addresses_of(each)]
 
 
@@ -65,23 +68,34 @@ def _addresses_of(calibration: Calibration) -> list[Address]:
     return [Address(kind, place, unit) for place in places]
 
 
+def stop_inherited(address: Address, *, is_free: bool) -> None:
+    """For the main process, when the servo is stuck or, if the device `is_free`, dead."""
+    with contextlib.suppress(ArcadeError):
+        if address.kind == "haply":  # opening it anew would lose its home
+            from haptic_arcade.devices.haply import send_zeros
+
+            send_zeros(address.place)
+        elif is_free:
+            with contextlib.closing(Rack()) as rack:
+                rack.open_with(address, usual_build(address))
+
+
 class Rack:
     def __init__(self) -> None:
         self.devices: dict[Address, Hardware] = {}
         self.boards: dict[str, Board] = {}
 
-    def open(self, address: Address) -> Hardware:
-        """Ready to push on a hand."""
-        if address in self.devices:
-            return self.devices[address]
-        saved = saved_build(address)
-        device = self.open_with(address, saved or usual_build(address))
+    def open(self, address: Address, *, may_push: bool = True) -> Hardware:
+        """Ready for a hand. One that has to push to check itself gives no force until it may."""
+        is_new = address not in self.devices
+        device = self.open_with(address, build_of(address)) if is_new else self.devices[address]
         try:
-            if saved is None and REAL_KINDS[address.kind].needs_setup:
+            if is_new and REAL_KINDS[address.kind].needs_setup and saved_build(address) is None:
                 raise ArcadeError(
                     f"{address} is not set up. Run `haptic-arcade devices setup {address}`."
                 )
-            device.check()
+            if may_push:
+                device.check()
         except BaseException:
             self.drop(address)
             raise

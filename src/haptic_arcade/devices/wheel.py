@@ -62,6 +62,7 @@ def wheel_name(number: int) -> str:
 
 class Wheel(Jointed):
     joints = (0,)
+    firmest_nudge = 1.0  # gears rub, and its torque may have been guessed high
 
     def __init__(self, address: Address, calibration: Calibration, rack: Rack) -> None:
         super().__init__(address, calibration, rack)

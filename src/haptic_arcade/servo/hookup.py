@@ -46,6 +46,8 @@ class Hookup:
 
     @property
     def notice(self) -> str:
+        if not self._mapping.is_wanted:
+            return ""
         return self.device.trouble or self._withheld or self._advice
 
     def sense(self, time_s: float) -> None:

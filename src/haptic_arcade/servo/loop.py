@@ -216,8 +216,10 @@ class Servo:
             pad.strength = self._strengths.pads.get(pad.name, 1.0)
             thresholds = self._strengths.pad_thresholds.get(pad.name, PAD_THRESHOLDS)
             pad.motor_ranges = tuple(map(MotorRange, thresholds))
+        strength = self._strengths.overall * self._forces_on
+        self._stock.may_push = strength > 0
         for seat in self._match.seats if self._match else ():
-            seat.set_strength(self._strengths.overall * self._forces_on)
+            seat.set_strength(strength)
 
     def _switch_forces(self) -> None:
         self._forces_on = not self._forces_on

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from haptic_arcade.errors import ArcadeError, FaultError
+from haptic_arcade.errors import ArcadeError, FaultError, OutOfReachError
 from haptic_arcade.games.catalog import describe_failure, find_game
 from haptic_arcade.games.game import Event, on_buttons
 from haptic_arcade.games.options import settings_from
@@ -330,4 +330,6 @@ def simulate(request: Start, output: Callable[[Record], None] | None = None) -> 
 def explain_stop(error: BaseException) -> str:
     if isinstance(error, ArcadeError) and not isinstance(error, FaultError):
         return str(error)
+    if isinstance(error, OutOfReachError):
+        return f"The match stopped: {error}"
     return f"The match stopped, with all forces and motors off: {describe_failure(error)}"

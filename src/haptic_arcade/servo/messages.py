@@ -156,9 +156,9 @@ class Opening(Message, frozen=True):
 
 
 class Unguarded(Message, frozen=True):
-    """These ports have a 2DIY, which keeps its last force for ever."""
+    """These devices are open, and may keep their last force if the servo dies."""
 
-    ports: tuple[str, ...]
+    devices: tuple[Address, ...]
 
 
 class PadPressed(Message, frozen=True):

@@ -68,7 +68,7 @@ def parse_seat(text: str | None) -> SeatSpec:
             return SeatSpec("bot", level, virtual=virtual)
         case ["pad", number] if number.isdecimal() and len(number) < 3 and int(number) > 0:
             return SeatSpec("pad", pad_number=int(number), virtual=virtual)
-    raise ArcadeError(f"{text!r} is not a seat. Use {SEAT_FORMS}. N counts from 1.")
+    raise ArcadeError(f"{text!r} is not a seat. Use {SEAT_FORMS}. Numbers count from 1.")
 
 
 def _share_a_device(specs: Sequence[SeatSpec]) -> bool:

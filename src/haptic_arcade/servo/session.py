@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from types import TracebackType
 from typing import Self
 
+from haptic_arcade.devices.kinds import Address
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo import messages
@@ -45,7 +46,7 @@ class Session:
         self._sending, self._delivering = threading.Lock(), threading.Lock()
         self._in_match = self._closing = self._had_pads = self._stalled = False
         self._patience_s = math.inf
-        self._unguarded: tuple[str, ...] = ()
+        self._unguarded: tuple[Address, ...] = ()
         self._match_ended = threading.Event()
         self._reader = threading.Thread(target=self._read, name="servo reports", daemon=True)
 
@@ -125,7 +126,7 @@ class Session:
         elif isinstance(report, messages.Found):
             self._had_pads |= bool(report.pads)
         elif isinstance(report, messages.Unguarded):
-            self._unguarded = report.ports
+            self._unguarded = report.devices
         try:
             for listener in self.listeners:
                 listener(report)
@@ -152,10 +153,10 @@ class Session:
         return isinstance(report, messages.Told | messages.Unguarded)
 
     def _stop_unguarded(self) -> None:
-        for port in self._unguarded:
-            from haptic_arcade.devices.haply import stop_inherited  # noqa: PLC0415 - few have one
+        for address in self._unguarded:
+            from haptic_arcade.devices.rack import stop_inherited  # noqa: PLC0415 - few need it
 
-            stop_inherited(port)
+            stop_inherited(address, is_free=self._process.poll() is not None)
 
     def _end_process(self) -> None:
         process = self._process

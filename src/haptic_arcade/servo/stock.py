@@ -38,6 +38,7 @@ class Stock:
     def __init__(self, tell: Callable[[Report], None]) -> None:
         self.rack = Rack()
         self.known: tuple[Address, ...] = ()
+        self.may_push = True
         self._tell = tell
 
     def look(self) -> bool:
@@ -48,15 +49,14 @@ class Stock:
         return self.known != before
 
     def open(self, address: Address) -> Hardware:
-        if address in self.rack.devices:
-            return self.rack.devices[address]
-        self._tell(messages.Opening(address.opening))
+        is_new = address not in self.rack.devices
+        self._tell(messages.Opening(address.opening * is_new))
         try:
-            return self.rack.open(address)
+            return self.rack.open(address, may_push=self.may_push)
         finally:
             self._tell(messages.Opening(""))
-            ports = (each.place for each in self.rack.devices if each.kind == "haply")
-            self._tell(messages.Unguarded(tuple(ports)))
+            persisting = (each for each in self.rack.devices if REAL_KINDS[each.kind].may_persist)
+            self._tell(messages.Unguarded(tuple(persisting)))
 
     def with_best_device(self, request: Start) -> Start:
         """Another machine has been told what this seat is, so there it stays as it was."""
@@ -65,9 +65,13 @@ class Stock:
             return request
         free = [each for each in known_devices() if all(each != spec.device for spec in others)]
         for address in _suited(free, _first_reach(request)) if free else ():
-            with contextlib.suppress(AbsentError):
+            try:
                 self.open(address)
-                return structs.replace(request, seats=(SeatSpec("device", device=address), *others))
+            except AbsentError:
+                continue
+            except ArcadeError as error:
+                raise ArcadeError(f"{error} To play without it, choose player 1's seat.") from error
+            return structs.replace(request, seats=(SeatSpec("device", device=address), *others))
         return request
 
     def idle(self, elapsed_s: float, seated: Collection[Hardware]) -> None:

@@ -23,6 +23,7 @@ typedef struct {
   double wrap_counts, flyback_s, noise_counts;
   double levels[6];  // on the analog pins, where wrap_counts is 0
   double has_encoders, grip, imu_address;
+  double stuck_bits;  // the IMU holds SDA low for this many more clocks
   double imu[6];  // in g and degrees per second
   double torques[2], duties[2], highs[3], lows[3];  // the last two are of D2, D3 and D4
   double sleep_share;
@@ -43,7 +44,7 @@ typedef struct {
   unsigned seed;
   uint8_t registers[128], pointer;
   int is_selected, has_pointer;
-  avr_irq_t *uart, *adc, *twi, *port_b, *port_d;
+  avr_irq_t *uart, *adc, *twi, *port_b, *port_c, *port_d;
 } Chip;
 
 static double counts_now(Chip *chip, int joint) {
@@ -95,7 +96,7 @@ static void on_bus(avr_irq_t *irq, uint32_t value, void *context) {
   avr_twi_msg_irq_t message = {.u.v = value};
   uint8_t what = message.u.twi.msg, address = message.u.twi.addr;
   if (what & TWI_COND_START) {
-    chip->is_selected = address >> 1 == chip->pins.imu_address, chip->has_pointer = 0;
+    chip->is_selected = address >> 1 == chip->pins.imu_address && !chip->pins.stuck_bits, chip->has_pointer = 0;
     latch_imu(chip);
   }
   if (!chip->is_selected) return;
@@ -103,6 +104,17 @@ static void on_bus(avr_irq_t *irq, uint32_t value, void *context) {
   if (what & TWI_COND_WRITE && chip->has_pointer++) chip->registers[chip->pointer++ & 127] = message.u.twi.data;
   else if (what & TWI_COND_WRITE) chip->pointer = message.u.twi.data;
   if (what & TWI_COND_READ) avr_raise_irq(chip->twi, avr_twi_irq_msg(TWI_COND_READ, address, chip->registers[chip->pointer++ & 127]));
+}
+
+static void on_port_c_direction(avr_irq_t *irq, uint32_t value, void *context) {
+  Chip *chip = context;
+  if (value & 1 << 5 && chip->pins.stuck_bits) chip->pins.stuck_bits--;
+}
+
+static void hold_sda(Chip *chip) {
+  avr_ioport_external_t driven = {.name = 'C', .mask = 1 << 4, .value = !chip->pins.stuck_bits << 4};
+  avr_ioctl(chip->avr, AVR_IOCTL_IOPORT_SET_EXTERNAL('C'), &driven);
+  avr_raise_irq(chip->port_c + 4, !chip->pins.stuck_bits);
 }
 
 // Edges that come too fast for the sketch are lost, as they would be.
@@ -159,6 +171,8 @@ Chip *chip_new(const char *hex_path) {
   chip->adc = avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, 0);
   chip->twi = avr_io_getirq(avr, AVR_IOCTL_TWI_GETIRQ(0), 0);
   chip->port_b = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('B'), 0);
+  chip->port_c = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('C'), 0);
+  avr_irq_register_notify(chip->port_c + IOPORT_IRQ_DIRECTION_ALL, on_port_c_direction, chip);
   chip->port_d = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('D'), 0);
   avr_irq_register_notify(chip->uart + UART_IRQ_OUTPUT, on_byte, chip);
   avr_irq_register_notify(chip->uart + UART_IRQ_OUT_XON, on_room, chip);
@@ -186,6 +200,7 @@ int chip_run(Chip *chip, int cycles, uint8_t *sent) {
   Pins *pins = &chip->pins;
   memset(pins->torques, 0, sizeof(Pins) - offsetof(Pins, torques));
   if (pins->grip >= 0) avr_raise_irq(chip->port_d + 2, pins->grip);
+  if (pins->imu_address) hold_sda(chip);
   chip->middle = chip->end + cycles / 2;
   chip->end += cycles;
   while (chip->sampled < chip->end) {

@@ -26,7 +26,7 @@ from haptic_arcade.devices.five_bar import (
 )
 from haptic_arcade.devices.kinds import HAPKITS_PER_BOARD, Address
 from haptic_arcade.devices.linkages import Arms, Lever, torque_shares
-from haptic_arcade.devices.local_model import LocalModel
+from haptic_arcade.devices.local_model import MAX_WALLS, LocalModel
 from haptic_arcade.devices.polarity import Jointed
 from haptic_arcade.devices.rack import Rack, build_of
 from haptic_arcade.devices.stiffness import Wall
@@ -53,6 +53,7 @@ def _reversals(joints: tuple[Joint, Joint]) -> int:
 
 
 class BoardHandle(BoardRig, Jointed):
+    trouble = "It was opened with forces off. Start the match again to have them."
     wall: Wall
     """No delay touches it."""
     rendered_j = 0.0
@@ -68,12 +69,19 @@ class BoardHandle(BoardRig, Jointed):
 
     def check(self) -> None:
         """Two wires are easily swapped, and a wall would then pull the hand in."""
-        for joint in self.joints:
-            if self.polarity(joint) < 0:
+        for joint in self.joints if self.trouble else ():
+            motor = f"Motor {joint + 1} of {self.address}"
+            if (polarity := self.polarity(joint)) < 0:
                 raise ArcadeError(
-                    f"Motor {joint + 1} of {self.address} pushes the wrong way, so it was "
-                    f"stopped. Run `haptic-arcade devices setup {self.address}`."
+                    f"{motor} pushes the wrong way, so it was stopped. "
+                    f"Run `haptic-arcade devices setup {self.address}`."
                 )
+            if polarity == 0:
+                raise ArcadeError(
+                    f"{motor} could not be checked. See that it has power, and hold the handle "
+                    "lightly and still as it is opened."
+                )
+        self.trouble = ""
 
     def wall_at(self, delay_s: float) -> Wall:
         return self.wall
@@ -103,11 +111,22 @@ class BoardHandle(BoardRig, Jointed):
             pose = self.linkage.pose(origin)
         # Near a singular pose, a small torque is a large force.
         limit = model.share * pose.soundness
-        if model.walls:
-            x, y, *_ = model.walls[0]
-            m_per_count = max(map(abs, transposed(pose, (x, y))))
-            limit *= min(self.abilities.peak_force_n * m_per_count / self.linkage.full_j, 1.0)
-        self._part.walls = [self._element(pose, *wall) for wall in model.walls if limit]
+        # The same torque is more force one way than another, so heed the ways that matter now.
+        rendered_n, push_n = self.rendered_n, model.push_n
+        ways = [(rendered_n[0] + push_n[0], rendered_n[1] + push_n[1]), *model.walls[:1]]
+        peak_n, full_j = self.abilities.peak_force_n, self.linkage.full_j
+        limit *= min(
+            [
+                1.0,
+                *(
+                    peak_n * max(map(abs, transposed(pose, (x, y)))) / (full_j * size)
+                    for x, y, *_ in ways
+                    if (size := math.hypot(x, y))
+                ),
+            ]
+        )
+        walls = model.walls[: MAX_WALLS * len(self.joints) // 2] if limit else ()
+        self._part.walls = [self._element(pose, *wall) for wall in walls]
         self._part.springs = [
             self._element(pose, *axis, anchor_m, model.spring_n_m, model.drag_n_s_m)
             for axis, anchor_m in zip(_AXES[: len(self.joints)], model.anchor_m, strict=False)
