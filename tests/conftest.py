@@ -4,7 +4,9 @@ import subprocess
 import pytest
 from hypothesis import HealthCheck, settings
 
+from haptic_arcade import ArcadeError
 from haptic_arcade.devices.pads import Pads
+from haptic_arcade.servo.recording.reader import Recording
 from haptic_arcade.servo.warm_up import load_compiled_code
 from support import rig
 from support.programs import (
@@ -94,6 +96,19 @@ def closing():
     """Closes what it is given, last first, when the test ends."""
     with contextlib.ExitStack() as stack:
         yield lambda thing: stack.enter_context(contextlib.closing(thing))
+
+
+@pytest.fixture
+def recorded(tmp_path):
+    """Asks a question of a recording that is still being written."""
+
+    def ask(question, name="a.mcap"):
+        try:
+            return question(Recording(tmp_path / name))
+        except ArcadeError:
+            return None
+
+    return ask
 
 
 class Clock:

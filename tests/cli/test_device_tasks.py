@@ -42,16 +42,28 @@ def set_up(launch, closing):
     return start
 
 
-def sweep(served, half_m, period_s, forward=0.0):
+def sweep(served, half_m, period_s):
     rig = served.device
 
     def move():
         if rig.steps % 40 == 0:
             wave = half_m * math.sin(math.tau * rig.time_s / period_s)
             for handle in rig.handles:
-                handle.lead((wave * (1 - forward), wave * forward, 0), 0.01)
+                handle.lead((wave, 0, 0), 0.01)
 
     rig.watchers.append(move)
+
+
+def begun(launch, *arguments):
+    game = launch("play", *arguments, "--headless", "--record", "a.mcap")
+    eventually(lambda: game.has_begun or is_gone(game.process))
+    assert not is_gone(game.process), game.errors
+    return game
+
+
+def stop(game):
+    game.process.terminate()
+    assert game.wait() == 130, game.errors
 
 
 def header_of(folder):
@@ -79,19 +91,16 @@ def test_a_second_hapkit_of_an_odd_build_is_set_up_and_then_plays_unnamed(set_up
     assert "Motor 2 is reversed" in owner.program.errors
 
     rig.handle.grip(1)
-    game = launch(
-        "play", "air-hockey", "--headless", "--seconds", 2, "--record", "a.mcap", "--json"
-    )
-    eventually(lambda: game.has_begun or is_gone(game.process))
+    game = begun(launch, "air-hockey")
     served.do(lambda: rig.handle.lead((0.042, 0, 0), 0.2))
     eventually(lambda: rig.force_n < -1 or is_gone(game.process))
-    assert game.result["seconds"] == 2
+    stop(game)
     assert header_of(tmp_path).seats[0].seat == f"hapkit:{served.port}:2"
     eventually(lambda: rig.is_off)
 
 
 @pytest.mark.parametrize("encoders", [False, True])
-def test_a_pantograph_is_set_up_and_then_throws_a_puck(set_up, launch, encoders):
+def test_a_pantograph_is_set_up_and_then_throws_a_puck(set_up, launch, encoders, recorded):
     rig, home = rigs.Pantograph(encoders), rigs.tip_at(*HOME_RAD)
     served, owner = set_up(rig, "pantograph")
     owner.answer("Which sensors", "enc" if encoders else "")
@@ -109,28 +118,18 @@ def test_a_pantograph_is_set_up_and_then_throws_a_puck(set_up, launch, encoders)
     )
     assert [each["is_reversed"] for each in joints] == [False, True]
 
-    seat = f"pantograph:{served.port}"
-    game = launch(
-        "play",
-        "shuffleboard",
-        "--headless",
-        "--p1",
-        seat,
-        "--seconds",
-        3,
-        "--record",
-        "a.mcap",
-        "--json",
-    )
-    eventually(lambda: game.has_begun or is_gone(game.process))
+    game = begun(launch, "shuffleboard", "--p1", f"pantograph:{served.port}")
     strokes = itertools.cycle(((0, -0.07, 0.5), (1, -0.07, 0.3), (1, 0.06, 0.2), (0, 0.06, 0.3)))
     for rig.pins.grip, place_m, seconds in strokes:
         served.do(lambda place_m=place_m: rig.handle.lead((0, place_m, 0), 0.35))
         until_s = rig.time_s + seconds
         eventually(lambda until_s=until_s: rig.time_s > until_s)
-        if is_gone(game.process):
+        assert not is_gone(game.process), game.errors
+        if recorded(
+            lambda r: any(event.name == "throw" and event.player == 0 for event in r.events)
+        ):
             break
-    assert game.result["events"]["throw"] >= 1
+    stop(game)
 
 
 def test_a_tilt_board_with_its_sensor_on_its_side_is_set_up_and_then_takes_the_maze(
@@ -146,16 +145,13 @@ def test_a_tilt_board_with_its_sensor_on_its_side_is_set_up_and_then_takes_the_m
     calibration = owner.program.result["calibration"]
     assert (calibration["right"], calibration["up"], rig.taps) == ("-y", "+x", 3)
 
-    game = launch(
-        "play", "ghost-maze", "--headless", "--seconds", 4, "--record", "a.mcap", "--json"
-    )
-    eventually(lambda: game.has_begun or is_gone(game.process))
+    game = begun(launch, "ghost-maze")
     served.do(lambda: rig.handle.lead((0.04, 0, 0), 0.2))
-    eventually(lambda: rig.pins.duties[1] > 0.04 or is_gone(game.process))
-    assert game.result["seconds"] == 4
+    eventually(lambda: rig.pins.duties[1] > 0.04)
+    eventually(lambda: rig.taps > 3)
+    stop(game)
     assert header_of(tmp_path).seats[0].name == "Tilt board"
     assert list(Recording(tmp_path / "a.mcap").frames())[-2].seats[0].samples[1] > 0
-    assert rig.taps > 3
 
     assert launch(
         "play", "air-hockey", "--headless", "--seconds", 0.1, "--record", "a.mcap", "--json"
@@ -241,26 +237,34 @@ def test_the_test_shows_a_wall_a_spring_and_a_texture_live(closing):
     served = closing(Served(rigs.Hapkits()))
     served.set_up("hapkit")
     ours, theirs = pty.openpty()
-    arguments = [*command.COMMAND, "devices", "test", "--seconds", "2.5"]
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    awaited = [
+        *(f"Feeling +{each}" for each in ("texture", "free space", "spring", "wall")),
+        r"Link +\d+ readings a second, delay [\d.]+ ms, walls of \d+ N/m",
+        r"Position +\+39\.\d.*\s+.*Force +-[0-3]\.\d",
+    ]
     with subprocess.Popen(
-        arguments, stdout=subprocess.PIPE, stderr=theirs, env=environment, text=True
+        [*command.COMMAND, "devices", "test"], stderr=theirs, env=environment
     ) as program:
-        os.close(theirs)
-        shown = b""
-        while b"Position" not in shown:
-            shown += os.read(ours, 4096)
-        sweep(served, 0.043, 2.0)
-        with pytest.raises(OSError, match="Input/output"):  # noqa: PT012 - it ends with the program
-            while True:
+        try:
+            shown = b""
+            while b"Position" not in shown:
                 shown += os.read(ours, 4096)
-        summary = program.stdout.read()
+            sweep(served, 0.043, 2.0)
+            while not all(re.search(each.encode(), shown) for each in awaited):
+                shown += os.read(ours, 4096)
+        finally:
+            program.send_signal(signal.SIGINT)
     os.close(ours)
-    assert "Felt: free space, spring, texture, wall" in summary
-    assert re.search(
-        r"Link +\d+ readings a second, delay [\d.]+ ms, walls of \d+ N/m", shown.decode()
-    )
-    assert re.search(r"Position +\+39\.\d.*\s+.*Force +-[0-3]\.\d", shown.decode())
+    os.close(theirs)
+    assert program.returncode == 130
+    eventually(lambda: served.device.is_off)
+
+
+def test_with_no_terminal_the_test_ends_by_itself(run):
+    facts = result_of(run("devices", "test", "virtual:pantograph", "--json").stdout)
+    assert facts["felt"] == ["free space", "spring", "texture", "wall"]
+    assert (facts["stiffness_n_m"], facts["loop_hz"] > 0) == (1200, True)
 
 
 @pytest.mark.parametrize(
@@ -273,7 +277,7 @@ def test_stiffness_is_given_for_the_measured_delay(run, closing, make, kind, by)
     assert facts["rendered_by"] == by
     assert facts["delay_ms"] > 0.2
     lead_s = facts["delay_ms"] / 1000 + 0.0005
-    expected = 4000 if by == "board" else min(0.3 * (0.03 / lead_s + 0.2) / lead_s, 800)
+    expected = 4000 if by == "board" else min(0.3 * (0.03 / lead_s + 0.2) / lead_s, 333)
     assert facts["stiffness_n_m"] == pytest.approx(expected, rel=0.02, abs=1)
 
 

@@ -1,5 +1,6 @@
 """The 2DIY's driver, through a pseudo-terminal, against a stand-in and Haply's own package."""
 
+import collections
 import importlib
 import math
 import struct
@@ -12,6 +13,8 @@ import pytest
 from haptic_arcade.devices.kinds import Address
 from haptic_arcade.devices.rack import Rack
 from haptic_arcade.errors import FaultError
+from haptic_arcade.servo.match import Match
+from support.matches import request
 from support.programs import eventually
 from support.stock_haply import StockHaply
 from support.terminals import Served
@@ -121,3 +124,32 @@ def test_its_polarity_is_found(connect):
     move(board, device, (0, 0))
     board.motor_ways[0] = -1
     assert (device.polarity(0), device.polarity(1)) == (-1, 1)
+
+
+def test_the_engine_softens_its_walls_by_itself_when_the_link_slows(connect):
+    _, board, device = connect()
+    match = Match(request("haply:any"), [].append, {}, open_device=lambda _: device)
+    step, waiting = board.step, collections.deque([b""] * 80)  # 20 ms
+
+    def late_step(received):
+        waiting.append(step(received))
+        return waiting.popleft()
+
+    def stiffness_n_m():
+        for _ in range(100):
+            match.tick(2)
+            time.sleep(0.0005)
+        return match.game.hands[0][0]._state.stiffness
+
+    eventually(lambda: stiffness_n_m() > 60)
+    board.step = late_step
+    eventually(lambda: stiffness_n_m() < 30)
+
+
+def test_a_move_while_nobody_was_reading_is_not_taken_for_corruption(connect):
+    _, board, device = connect()
+    for _ in range(3):
+        device.push((0, 0, 0))  # their replies lie unread
+    board.handle.lead((0, -0.02, 0), 0.1)
+    eventually(lambda: board.handle.true_position[1] < -0.019)
+    eventually(lambda: device.idle(0.01) or device.position_m[1] < -0.018)

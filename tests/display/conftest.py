@@ -1,21 +1,5 @@
 import pytest
 
-from haptic_arcade import ArcadeError
-from haptic_arcade.servo.recording.reader import Recording
-
-
-@pytest.fixture
-def recorded(tmp_path):
-    """Asks a question of a recording that is still being written."""
-
-    def ask(question, name="a.mcap"):
-        try:
-            return question(Recording(tmp_path / name))
-        except ArcadeError:
-            return None
-
-    return ask
-
 
 @pytest.fixture
 def last_pose(recorded):

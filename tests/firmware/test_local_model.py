@@ -32,8 +32,25 @@ def test_a_wall_is_as_stiff_as_declared_and_quiet_whatever_the_delay(link, grip)
 
 
 @pytest.mark.parametrize("delay_s", [0.002, 0.016])
-def test_the_delay_is_measured(delay_s):
-    assert delay_s < OnBoard(delay_s=delay_s).device.delay_s < delay_s + 0.002
+def test_the_delay_is_measured_and_a_long_one_comes_with_its_cure(delay_s):
+    device = OnBoard(delay_s=delay_s).device
+    assert delay_s < device.delay_s < delay_s + 0.002
+    assert ("latency timer" in device.advice) == (delay_s > 0.01)
+
+
+@pytest.mark.parametrize("whose", ["host", "board"])
+def test_force_ramps_in_again_after_a_silence(whose):
+    loop = OnBoard(wall_m=-0.004)
+    loop.handle.grip(5)
+    assert loop.run(0.6)[-1, 1] < -3
+    if whose == "host":
+        loop.cable.wait(0.1)
+        loop.stage.world.step(400)
+    else:
+        loop.cable.spoil_read = lambda _: b""
+        assert loop.run(0.06)[-1, 1] == 0
+        loop.cable.spoil_read = bytes
+    assert -0.7 < loop.run(0.1)[:, 1].min() < -0.3
 
 
 @pytest.mark.parametrize("make", [rigs.Hapkits, rigs.Pantograph])

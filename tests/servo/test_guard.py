@@ -188,3 +188,14 @@ def test_a_tow_that_is_not_renewed_expires():
     rig.hand.tow((0.4, 0, 0))
     assert rig.run(0.1)[1].max() > 0.5
     assert not rig.run(0.1)[1].any()
+
+
+def test_a_felt_mass_may_give_back_the_momentum_that_the_hand_gave_it():
+    rig = Rig()
+    rig.hand.feel = Feel(mass_kg=1.5)
+    rig.handle.lead((-0.03, 0, 0), 0.5)
+    rig.run(2)
+    rig.handle.lead((0.03, 0, 0), 0.35)
+    for _ in range(100):
+        rig.run(0.01)
+        assert rig.mapping.softness == 1

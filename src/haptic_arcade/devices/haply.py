@@ -3,12 +3,13 @@
 import contextlib
 import math
 import struct
+from collections import deque
 from typing import NamedTuple
 
 from haptic_arcade.devices.calibration import Calibration, HaplyModel
 from haptic_arcade.devices.device import Abilities
 from haptic_arcade.devices.five_bar import FiveBar, Pair
-from haptic_arcade.devices.hardware import Questions, Reading
+from haptic_arcade.devices.hardware import MOST_UNANSWERED, Questions, Reading
 from haptic_arcade.devices.kinds import Address
 from haptic_arcade.devices.linkages import Arms
 from haptic_arcade.devices.polarity import Jointed
@@ -22,6 +23,8 @@ BAUD = 115_200
 DEVICE_ID = 5
 PEAK_N_M = 0.123
 CENTRE_Y_M = 0.105
+# A wall hunts across one count if that changes its force by much more than the friction.
+LARGEST_STEP_N = 0.06
 # With no checksum, a corrupt angle is known only by a leap that no hand could make.
 LARGEST_LEAP_DEG, FASTEST_DEG_S = 5.0, 3000.0
 CLOCKWISE, ANTICLOCKWISE, BOTH_PORTS = 0, 1, 0b11
@@ -58,17 +61,18 @@ class Haply(Jointed):
     def __init__(self, address: Address, calibration: Calibration, rack: Rack) -> None:
         super().__init__(address, calibration, rack)
         links, directions, parked_deg, counts_per_turn = MODELS[calibration.model]
+        # Its firmware sees only half of the counts.
+        step_m = links.inner_m * 2 * math.tau / counts_per_turn[0]
         self.abilities = Abilities(
             sensed_axes=2,
             driven_axes=2,
             rate_hz=2000,
             workspace_m=0.042,
             peak_force_n=2.0,
-            stiffness_n_m=800.0,
+            stiffness_n_m=LARGEST_STEP_N / step_m,
             own_damping_n_s_m=0.2,
             mass_kg=0.03,
-            # Its firmware sees only half of the counts.
-            sensor_step_m=links.inner_m * 2 * math.tau / counts_per_turn[0],
+            sensor_step_m=step_m,
             delay_s=0.001,
             flick_m_s=0.2,
         )
@@ -80,6 +84,7 @@ class Haply(Jointed):
         self._questions, self._unread = Questions(), b""
         self._is_garbled = False
         self._angles_s = -math.inf
+        self._gaps_s: deque[float] = deque(maxlen=4 * MOST_UNANSWERED)
         ports = (BOTH_PORTS, *directions)
         first, second = zip(parked_deg, counts_per_turn, strict=True)
         self._setup = _SETUP.pack(1, DEVICE_ID, *ports, *ports, 0, 0, *first, *second)
@@ -122,7 +127,9 @@ class Haply(Jointed):
         for device_id, first, second in _REPLY.iter_unpack(replies):
             time_s = self._questions.answer()
             leap_deg = abs(first - self.counts[0]) + abs(second - self.counts[1])
-            allowed_deg = LARGEST_LEAP_DEG + FASTEST_DEG_S * max(time_s - self._angles_s, 0.01)
+            # Just after a gap, replies from either side of it may bear the wrong times.
+            self._gaps_s.append(time_s - self._angles_s)
+            allowed_deg = LARGEST_LEAP_DEG + FASTEST_DEG_S * max(0.01, *self._gaps_s)
             self._is_garbled |= device_id != DEVICE_ID or not leap_deg < min(allowed_deg, 720)
             if not self._is_garbled:
                 self._angles_s = time_s

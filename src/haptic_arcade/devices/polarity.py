@@ -3,6 +3,7 @@
 import itertools
 import math
 from abc import abstractmethod
+from collections.abc import Iterator
 
 from haptic_arcade.devices.five_bar import Pair, Pose
 from haptic_arcade.devices.hardware import Hardware
@@ -55,21 +56,24 @@ class Jointed(Hardware):
         enough = max(NUDGE_M, 2.5 * self.abilities.sensor_step_m) / max(m_per_count, 1e-9)
         marks = []
         for seconds in (REST_S, DRIFT_S, DRIFT_S):
-            self.idle(seconds)
+            for _ in self._readings_for(seconds):
+                self.twist((0.0, 0.0))
             marks.append(self.counts[joint])
         start, drift = marks[2], marks[2] - marks[1]
         if abs(drift - (marks[1] - marks[0])) > enough / 3:
             return 0
-        period_s = 1 / self.abilities.rate_hz
-        ticks = round(NUDGE_S / period_s)
-        for tick in range(ticks):
-            self.poll(period_s)
-            if (
-                abs(moved := self.counts[joint] - start - drift * tick * period_s / DRIFT_S)
-                > enough
-            ):
+        for elapsed_s in self._readings_for(NUDGE_S):
+            if abs(moved := self.counts[joint] - start - drift * elapsed_s / DRIFT_S) > enough:
                 return 1 if moved > 0 else -1
-            share = 0.0 if self.is_stale else way * self.firmest_nudge * tick / ticks
+            share = 0.0 if self.is_stale else way * self.firmest_nudge * elapsed_s / NUDGE_S
             self.twist((0.0, share) if joint else (share, 0.0))
-            self.wait(period_s)
         return 0
+
+    def _readings_for(self, seconds: float) -> Iterator[float]:
+        """Poll, and give the time gone by on the device's clock, whatever the host's pace."""
+        period_s, start_s = 1 / self.abilities.rate_hz, self._sensed_s
+        self.poll(period_s)
+        while (elapsed_s := self._sensed_s - start_s) < seconds:
+            yield elapsed_s
+            self.wait(period_s)
+            self.poll(period_s)
