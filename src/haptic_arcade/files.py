@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import platformdirs
@@ -34,6 +34,17 @@ def explained(doing: str, path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise ArcadeError(f"Cannot {doing} {path}: {error.strerror or error}.") from error
+
+
+def check_output(path: Path, what: str, suffixes: Sequence[str], *inputs: Path | None) -> None:
+    """Refuse a name of the wrong kind, a folder, or any way of naming one of the inputs."""
+    with explained("write", path):
+        if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
+            raise ArcadeError(f"{path} is what is being read. Give the output another name.")
+        if path.exists() and not path.is_file():
+            raise ArcadeError(f"Cannot write {path}, because it is a folder or a device.")
+    if path.suffix.lower() not in suffixes:
+        raise ArcadeError(f"{what}'s name must end in {', '.join(suffixes)}, and {path} does not.")
 
 
 @contextlib.contextmanager

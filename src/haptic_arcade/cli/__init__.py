@@ -12,7 +12,7 @@ from haptic_arcade.servo.spawn import spawned_servo
 def main() -> None:
     # A polite kill unwinds as Ctrl-C does, so that a recording is closed properly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if sys.platform != "win32" and sys.argv[1:2] == ["devices"]:
+    if sys.platform != "win32" and sys.argv[1:2] in (["devices"], ["feel"]):
         # It may have a motor on, so a closed terminal must unwind it, and Ctrl-Z not halt it.
         signal.signal(signal.SIGHUP, signal.default_int_handler)
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)

@@ -2,7 +2,7 @@
 
 import typer
 
-from haptic_arcade.cli import devices, play, replay, sim
+from haptic_arcade.cli import devices, feel, play, replay, sim, track
 
 app = typer.Typer(
     add_completion=False,
@@ -13,6 +13,8 @@ app.command("play")(play.play)
 app.command("sim")(sim.sim)
 app.command("replay")(replay.replay)
 app.command("devices")(devices.devices)
+app.command("feel")(feel.feel)
+app.add_typer(track.app, name="track")
 
 
 @app.callback(invoke_without_command=True)

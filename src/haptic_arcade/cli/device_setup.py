@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from haptic_arcade.cli.device_list import Outcome, sightings
 from haptic_arcade.cli.questions import ask_number, choose, instruct, require_terminal
-from haptic_arcade.cli.reporting import say
+from haptic_arcade.cli.terminal import say
 from haptic_arcade.devices import calibration as limits
 from haptic_arcade.devices.board.handles import HANDLE_M, HOME_RAD, BoardHandle
 from haptic_arcade.devices.board.tilt import TiltBoard, direction_of

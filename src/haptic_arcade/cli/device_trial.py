@@ -13,7 +13,7 @@ from rich.text import Text
 
 from haptic_arcade.cli.device_list import Outcome
 from haptic_arcade.cli.headless import await_result
-from haptic_arcade.cli.reporting import say
+from haptic_arcade.cli.terminal import say
 from haptic_arcade.devices.board.handles import BoardHandle
 from haptic_arcade.devices.board.tap import RumbleTap
 from haptic_arcade.devices.rack import Rack, known_devices

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from msgspec import structs
 
-from haptic_arcade.cli.reporting import compile_progress, recording_to, say, say_notice
+from haptic_arcade.cli.replay import export_video
+from haptic_arcade.cli.reporting import compile_progress, recording_to, say_notice
+from haptic_arcade.cli.terminal import say
 from haptic_arcade.display.best_times import BestTimes
 from haptic_arcade.display.preferences import load_preferences
 from haptic_arcade.errors import ArcadeError
@@ -69,7 +71,7 @@ def play_headless(
 
 
 def demonstrate(cause: str, request: Start | None, record: Path | None) -> Result:
-    """Let bots play a short match, and leave its recording and a plot to look at."""
+    """Let bots play a short match, and leave its recording, a plot and a clip to look at."""
     from haptic_arcade.cli.sim import run_simulation
 
     print(f"There is no screen to play on ({cause}), so bots will play a short match.", flush=True)
@@ -88,7 +90,12 @@ def demonstrate(cause: str, request: Start | None, record: Path | None) -> Resul
     from haptic_arcade.display.plot import plot_forces
     from haptic_arcade.servo.recording.reader import Recording
 
-    plot = unused_path(record.with_suffix(".png"))
-    plot_forces(Recording(record), plot)
-    print(f"Recording: {record}\nForce plot: {plot}")
+    recording, plot = Recording(record), unused_path(record.with_suffix(".png"))
+    plot_forces(recording, plot)
+    print(f"Recording: {record}\nForce plot: {plot}", flush=True)
+    try:
+        export_video(recording, clip := unused_path(record.with_suffix(".mp4")))
+        print(f"Clip, with sound and touch: {clip}")
+    except ArcadeError as error:
+        say(f"There is no clip. {error}")
     return result

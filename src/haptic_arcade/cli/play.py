@@ -93,8 +93,9 @@ def _play_in_window(
     """Return the result of the last match that was played, if any."""
     from msgspec import structs
 
-    from haptic_arcade.cli.reporting import recording_to, say, say_notice
+    from haptic_arcade.cli.reporting import recording_to, say_notice
     from haptic_arcade.cli.screens import open_screen
+    from haptic_arcade.cli.terminal import say
     from haptic_arcade.display.preferences import load_preferences
     from haptic_arcade.games.catalog import find_game
     from haptic_arcade.servo.session import Session

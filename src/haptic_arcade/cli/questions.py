@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import TypeVar
 
-from haptic_arcade.cli.reporting import say
+from haptic_arcade.cli.terminal import say
 from haptic_arcade.errors import ArcadeError
 
 Choice = TypeVar("Choice", bound=str)

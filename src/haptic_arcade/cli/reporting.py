@@ -2,22 +2,14 @@
 
 import contextlib
 import json
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from haptic_arcade.cli.terminal import progress_bar, say
 from haptic_arcade.servo.messages import Notice, Report
 from haptic_arcade.servo.records import Result
-
-if TYPE_CHECKING:
-    from rich.progress import Progress, TaskID
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
 
 
 def say_notice(report: Report) -> None:
@@ -57,19 +49,13 @@ def print_result(result: Result, *, as_json: bool) -> None:
 def compile_progress() -> Iterator[Callable[[float], None]]:
     """Give a function to call with the share done. Nothing shows unless it is called."""
     with contextlib.ExitStack() as stack:
-        bars: list[tuple[Progress, TaskID]] = []
+        bars: list[Callable[[float], None]] = []
 
         def update(share_done: float) -> None:
             if not bars:
-                from rich.console import Console
-                from rich.progress import Progress
-
                 say("Compiling the physics. This happens only once.")
-                console = Console(stderr=True)
-                bar = Progress(console=console, transient=True, disable=not console.is_terminal)
-                bars.append((stack.enter_context(bar), bar.add_task("", total=1.0)))
-            bar, task = bars[0]
-            bar.update(task, completed=share_done)
+                bars.append(stack.enter_context(progress_bar()))
+            bars[0](share_done)
 
         yield update
 

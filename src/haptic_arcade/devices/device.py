@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from msgspec import Struct
 
-from haptic_arcade.tracks import MotorRange
+from haptic_arcade.tracks import Levels, MotorFit, MotorRange
 
 # A vibration that is not renewed within this time must stop by itself.
 VIBRATION_EXPIRY_S = 0.25
@@ -60,3 +60,19 @@ class Device(ABC):
     @abstractmethod
     def stop(self) -> None:
         """Zero every force and motor now. This must never raise."""
+
+
+class Shaker:
+    """Gives two levels to whatever motors a device has, at its user's strength."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self._fit = MotorFit(device.abilities.motors, graded=device.abilities.graded_motors)
+
+    def shake(self, levels: Levels, strength: float, time_s: float, tapped: bool = False) -> None:
+        device = self.device
+        gain = strength * device.strength
+        fitted = self._fit((min(levels[0] * gain, 1.0), min(levels[1] * gain, 1.0)), time_s)
+        device.vibrate(tuple(map(MotorRange.drive, device.motor_ranges, fitted)), time_s)
+        if tapped and gain > 0:
+            device.tap(time_s)

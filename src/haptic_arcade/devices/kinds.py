@@ -16,6 +16,7 @@ class Kind(NamedTuple):
     """Builds differ so much that no force is safe until it has been set up."""
     may_persist: bool = False
     """Its force is not known to end when the process that has it is killed."""
+    vibrates: bool = False
 
     @property
     def has_port(self) -> bool:
@@ -34,6 +35,7 @@ REAL_KINDS = {
         1,
         "board.handles:Hapkit",
         "Keep its handle upright and still.",
+        vibrates=True,
         needs_setup=True,
     ),
     "pantograph": Kind(
@@ -44,7 +46,14 @@ REAL_KINDS = {
         "Keep its inner links at a right angle, and still.",
         needs_setup=True,
     ),
-    "tilt": Kind("Tilt board", "tilt:PORT", 2, "board.tilt:TiltBoard", "Keep it level and still."),
+    "tilt": Kind(
+        "Tilt board",
+        "tilt:PORT",
+        2,
+        "board.tilt:TiltBoard",
+        "Keep it level and still.",
+        vibrates=True,
+    ),
     "haply": Kind(
         "Haply 2DIY", "haply:PORT", 2, "haply:Haply", "Its arms must be parked.", may_persist=True
     ),

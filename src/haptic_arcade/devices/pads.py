@@ -3,13 +3,14 @@
 import ctypes
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from haptic_arcade.devices.device import VIBRATION_EXPIRY_S, Abilities, Device
+from haptic_arcade.devices.device import PAD_THRESHOLDS, VIBRATION_EXPIRY_S, Abilities, Device
 from haptic_arcade.devices.motion import MotionSensors
 from haptic_arcade.devices.sdl import sdl2
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.tracks import Levels, MotorRange
 
 PAD_RATE_HZ = 250
 DEAD_ZONE = 0.15
@@ -88,6 +89,11 @@ class Pad(Device):
         self._axes = [0.0] * 4
         self._sent = (0, 0)
         self.held.clear()
+
+    def tune(self, strengths: Mapping[str, float], thresholds: Mapping[str, Levels]) -> None:
+        """Take its own from its user's settings, which are by name."""
+        self.strength = strengths.get(self.name, 1.0)
+        self.motor_ranges = tuple(map(MotorRange, thresholds.get(self.name, PAD_THRESHOLDS)))
 
     def sense_motion(self, wanted: bool) -> None:
         """Switch its gyro and accelerometer, whose events are many. SDL skips any that it lacks."""

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from panda3d import core as panda
 
 from haptic_arcade.display import meshes
+from haptic_arcade.display.canvas import SIZE, Canvas
 from haptic_arcade.display.effects import Node
 from haptic_arcade.display.fonts import LINE_SPACING, text_node
 from haptic_arcade.display.shaders import shader
 from haptic_arcade.display.viewport import flat_camera
-from haptic_arcade.display.window import SIZE, Window
 from haptic_arcade.games.scene import WHITE, Color
 
 INK: Color = (0.03, 0.02, 0.09)
@@ -26,11 +26,11 @@ WARNING: Color = (1.0, 0.85, 0.3)
 
 
 class Overlay:
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
         screen = panda.NodePath(panda.PandaNode("overlay"))
         screen.set_transparency(panda.TransparencyAttrib.M_alpha)
-        region = window.output.make_display_region()
+        region = canvas.output.make_display_region()
         region.set_sort(10)
         region.set_camera(flat_camera(screen))
         self._pixels = screen.attach_new_node("pixels")
@@ -44,7 +44,7 @@ class Overlay:
         self._scale = 1.0
 
     def begin(self) -> None:
-        width, height = self._window.size
+        width, height = self._canvas.size
         self._scale = min(width / SIZE[0], height / SIZE[1])
         self.width, self.height = width / self._scale, height / self._scale
         self._pixels.set_scale(2 / width, 1, 2 / height)

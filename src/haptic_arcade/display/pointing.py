@@ -70,7 +70,7 @@ class Wrist:
 
 
 def pixel_of(stage: Stage, point: Sequence[float], reach: Reach) -> Pixel:
-    (width, height), eye = stage.viewport.window.size, stage.viewport.camera
+    (width, height), eye = stage.viewport.canvas.size, stage.viewport.camera
     if reach.window_m:
         x, y = width / 2, height / 2
         directions = reach.on_screen(*stage.screen_axes)
@@ -84,7 +84,7 @@ def pixel_of(stage: Stage, point: Sequence[float], reach: Reach) -> Pixel:
 
 
 def point_under(stage: Stage, pixel: Pixel, reach: Reach) -> Vec3:
-    (width, height), eye = stage.viewport.window.size, stage.viewport.camera
+    (width, height), eye = stage.viewport.canvas.size, stage.viewport.camera
     if reach.window_m:
         # With no perspective, a flick is as fast wherever it is made, and wherever the camera is.
         x, y = pixel[0] - width / 2, height / 2 - pixel[1]

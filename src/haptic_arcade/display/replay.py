@@ -1,15 +1,13 @@
 """Plays a recording in the window, with pause and seek."""
 
-import bisect
-
 from haptic_arcade.display.keymap import Keymap, key_title
-from haptic_arcade.display.match_view import HISTORY_FRAMES, MatchView
+from haptic_arcade.display.match_view import MatchView
 from haptic_arcade.display.overlay import ACCENT, INK, SOFT
+from haptic_arcade.display.playback import pose_at
 from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.sound import SoundMixer
 from haptic_arcade.display.speaker import speakers
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.scene import WHITE
 from haptic_arcade.servo.recording.reader import Recording
 from haptic_arcade.servo.records import FRAME_HZ
@@ -17,7 +15,6 @@ from haptic_arcade.servo.records import FRAME_HZ
 SEEKS_S = {"arrow_left": -5.0, "arrow_right": 5.0, ",": -1 / FRAME_HZ, ".": 1 / FRAME_HZ}
 BAR_HEIGHT = 52
 _BAR_MARGIN = 20
-_FLASHES_LAST_S = 2.0
 
 
 def _clock(seconds: float) -> str:
@@ -56,16 +53,8 @@ class Replay:
     def _seek(self, time_s: float) -> None:
         self.time_s = min(max(time_s, 0.0), self._recording.duration_s)
 
-    def _events(self, after_s: float, until_s: float) -> list[Event]:
-        events = self._recording.events
-        first, last = (
-            bisect.bisect_right(events, time_s, key=lambda event: event.time_s)
-            for time_s in (after_s, until_s)
-        )
-        return events[first:last]
-
     def _play_on(self, elapsed_s: float) -> None:
-        for event in self._events(self.time_s, self.time_s + elapsed_s):
+        for event in self._recording.events_between(self.time_s, self.time_s + elapsed_s):
             self._sound.hear(event)
         self._seek(self.time_s + elapsed_s)
         self.paused = self.time_s >= self._recording.duration_s
@@ -106,9 +95,7 @@ class Replay:
         )
         view.stage.aim(self._camera, zoom=0.88, crowded=self._scope)  # clear of the bar
         self._sound.screen_right = view.stage.screen_axes[0]
-        frames = list(recording.frames(time_s - HISTORY_FRAMES / FRAME_HZ, time_s + 1 / FRAME_HZ))
-        events = self._events(time_s - _FLASHES_LAST_S, time_s)
-        past = view.pose(time_s, frames or [recording.last_frame], events)
+        past = pose_at(view, recording, time_s)
         if playing:
             self._sound.hear(past[-1])
         view.draw_readouts(overlay, past, scope=self._scope)

@@ -98,7 +98,7 @@ class Stage:
 
         `crowded` clears its sides.
         """
-        width, height = self.viewport.window.size
+        width, height = self.viewport.canvas.size
         zoom = _CROWDED_ZOOM if crowded and camera.fills_width else zoom
         if (camera, shift, zoom, width, height) == self._aimed:
             return
@@ -121,7 +121,7 @@ class Stage:
         eye.reparent_to(self._parent(camera.body))
         eye.set_pos(*camera.at)
         eye.look_at(panda.LPoint3(*camera.looks_at), panda.LVector3(*camera.up))
-        width, height = self.viewport.window.size
+        width, height = self.viewport.canvas.size
         zoom /= max(1, _WIDESCREEN * height / width)  # a narrow window shows more, never less
         film = 2 * math.tan(math.radians(camera.field_deg) / 2) / zoom
         lens = eye.node().get_lens()

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from panda3d import core as panda
 
+from haptic_arcade.display.canvas import Canvas
 from haptic_arcade.display.shaders import shader
-from haptic_arcade.display.window import Window
 from haptic_arcade.games.scene import Color, Inset
 
 SLOWEST_FRAME_S = 1 / 57
@@ -53,13 +53,13 @@ class Governor:
 
 
 def _buffer(
-    window: Window, name: str, sort: int, size: tuple[int, int], pixels: panda.FrameBufferProperties
+    canvas: Canvas, name: str, sort: int, size: tuple[int, int], pixels: panda.FrameBufferProperties
 ) -> panda.GraphicsOutput:
     properties = panda.WindowProperties()
     properties.set_size(*size)
     pixels.set_depth_bits(24)
-    output, flags = window.output, panda.GraphicsPipe.BF_refuse_window
-    return window.engine.make_output(
+    output, flags = canvas.output, panda.GraphicsPipe.BF_refuse_window
+    return canvas.engine.make_output(
         output.get_pipe(), name, sort, pixels, properties, flags, output.get_gsg(), output
     )
 
@@ -76,15 +76,15 @@ def flat_camera(root: panda.NodePath[panda.PandaNode]) -> panda.NodePath[panda.C
 
 
 class Viewport:
-    def __init__(self, window: Window) -> None:
-        self.window = window
-        self.governor = Governor(1 if window.in_software else 0)
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.governor = Governor(1 if canvas.in_software else 0)
         self.camera = panda.NodePath(panda.Camera("eye", panda.PerspectiveLens()))
         self.lamp = panda.NodePath(panda.Camera("lamp", panda.OrthographicLens()))
         self.shadows = self._make_shadow_map()
-        self._direct = window.output.make_display_region()
+        self._direct = canvas.output.make_display_region()
         self.inset_camera = panda.NodePath(panda.Camera("inset", panda.PerspectiveLens()))
-        self._inset = window.output.make_display_region()
+        self._inset = canvas.output.make_display_region()
         self._inset.set_sort(5)
         self._inset.set_camera(self.inset_camera)
         self._inset.set_clear_color_active(True)
@@ -113,29 +113,33 @@ class Viewport:
 
     def update(self, frame_s: float) -> None:
         self.governor.note(frame_s)
-        wanted = (self.governor.level, self.window.size, self.background)
+        self.arrange()
+
+    def arrange(self) -> None:
+        """Follow any change of quality, size or background."""
+        wanted = (self.governor.level, self.canvas.size, self.background)
         if wanted != self._arranged:
             self._arranged = wanted
-            self._arrange(QUALITIES[self.governor.level])
+            self._rebuild(QUALITIES[self.governor.level])
 
-    def _arrange(self, quality: Quality) -> None:
-        window = self.window
+    def _rebuild(self, quality: Quality) -> None:
+        canvas = self.canvas
         if self._offscreen is not None:
-            window.engine.remove_window(self._offscreen)
+            canvas.engine.remove_window(self._offscreen)
             self._offscreen = None
         if quality != Quality(0, 1.0):
             pixels = panda.FrameBufferProperties()
             pixels.set_rgba_bits(8, 8, 8, 8)
             pixels.set_multisamples(quality.samples)
-            width, height = (max(round(side * quality.resolution), 1) for side in window.size)
-            self._offscreen = _buffer(window, "picture", -1, (width, height), pixels)
+            width, height = (max(round(side * quality.resolution), 1) for side in canvas.size)
+            self._offscreen = _buffer(canvas, "picture", -1, (width, height), pixels)
         if self._offscreen is not None:
-            self._offscreen.add_render_texture(self._picture, window.output.RTM_bind_or_copy)
+            self._offscreen.add_render_texture(self._picture, canvas.output.RTM_bind_or_copy)
             self._offscreen.make_display_region().set_camera(self.camera)
         self._direct.set_camera(self.camera if self._offscreen is None else self._card_camera)
-        window.output.set_clear_color_active(False)
-        window.output.set_clear_depth_active(False)
-        target = self._offscreen or window.output
+        canvas.output.set_clear_color_active(False)
+        canvas.output.set_clear_depth_active(False)
+        target = self._offscreen or canvas.output
         target.set_clear_color((*self.background, 1.0))
         target.set_clear_color_active(True)
         target.set_clear_depth_active(True)
@@ -143,7 +147,7 @@ class Viewport:
     def _make_shadow_map(self) -> panda.Texture:
         shadows = panda.Texture("shadows")
         size = (SHADOW_PIXELS, SHADOW_PIXELS)
-        buffer = _buffer(self.window, "shadows", -2, size, panda.FrameBufferProperties())
+        buffer = _buffer(self.canvas, "shadows", -2, size, panda.FrameBufferProperties())
         buffer.add_render_texture(shadows, buffer.RTM_bind_or_copy, buffer.RTP_depth)
         buffer.set_clear_color_active(False)
         buffer.set_clear_depth_active(True)

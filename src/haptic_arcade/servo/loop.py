@@ -6,7 +6,6 @@ import time
 
 from msgspec import structs
 
-from haptic_arcade.devices.device import PAD_THRESHOLDS
 from haptic_arcade.devices.pads import PAD_RATE_HZ, Pad, Pads, Press
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo import messages
@@ -17,7 +16,6 @@ from haptic_arcade.servo.pacer import Pacer
 from haptic_arcade.servo.peer.packets import Packet
 from haptic_arcade.servo.stock import Stock
 from haptic_arcade.servo.thinking import ThinksElsewhere
-from haptic_arcade.tracks import MotorRange
 
 # About five seconds of frames. Past it the match waits, so that nothing goes unrecorded.
 MAX_BACKLOG_BYTES = 1 << 19
@@ -213,9 +211,7 @@ class Servo:
 
     def _apply_strengths(self) -> None:
         for pad in self._pads.places:
-            pad.strength = self._strengths.pads.get(pad.name, 1.0)
-            thresholds = self._strengths.pad_thresholds.get(pad.name, PAD_THRESHOLDS)
-            pad.motor_ranges = tuple(map(MotorRange, thresholds))
+            pad.tune(self._strengths.pads, self._strengths.pad_thresholds)
         strength = self._strengths.overall * self._forces_on
         self._stock.may_push = strength > 0
         for seat in self._match.seats if self._match else ():

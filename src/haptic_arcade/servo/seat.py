@@ -6,7 +6,7 @@ import math
 import random
 from typing import TYPE_CHECKING
 
-from haptic_arcade.devices.device import Abilities, Device
+from haptic_arcade.devices.device import Abilities, Shaker
 from haptic_arcade.devices.virtual import VirtualHandle, simulated
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.errors import FaultError
@@ -23,7 +23,7 @@ from haptic_arcade.servo.sticks import (
     ThrowingStickLead,
     TiltingStickLead,
 )
-from haptic_arcade.tracks import STILL, Levels, Mixer, MotorFit, MotorRange
+from haptic_arcade.tracks import STILL, Levels, Mixer
 
 if TYPE_CHECKING:
     from haptic_arcade.devices.hardware import Hardware
@@ -99,11 +99,7 @@ class Seat:
         # A pointer or a stick reports its own swing, which no wall cuts short.
         self.swings_by_hand = reach.throws and not (self.pointer or self.stick)
 
-        self._devices: list[tuple[Device, MotorFit]] = [
-            (device, MotorFit(device.abilities.motors, graded=device.abilities.graded_motors))
-            for device in (self.handle, pad, hardware)
-            if device is not None
-        ]
+        self._shakers = [Shaker(each) for each in (self.handle, pad, hardware) if each is not None]
         real = pad or hardware
         name = real.name if real else spec.source.capitalize()
         name = "Over the network" if spec.source == "peer" else name
@@ -177,18 +173,14 @@ class Seat:
             raise FaultError(f"the hum for {self.info.name} is not two levels from 0 to 1")
         left, right = max(cue_left, force_left, hum_left), max(cue_right, force_right, hum_right)
         tapped = self.mixer.take_tap(time_s)
-        for device, fit in self._devices:
-            gain = self._strength * device.strength
-            levels = fit((min(left * gain, 1.0), min(right * gain, 1.0)), time_s)
-            device.vibrate(tuple(map(MotorRange.drive, device.motor_ranges, levels)), time_s)
-            if tapped and gain > 0:
-                device.tap(time_s)
+        for shaker in self._shakers:
+            shaker.shake((left, right), self._strength, time_s, tapped)
         return left, right
 
     def stop(self) -> None:
         """Zero its outputs. If play goes on, force ramps in again."""
-        for device, _ in self._devices:
-            device.stop()
+        for shaker in self._shakers:
+            shaker.device.stop()
         self.mapping.restart()
         if self.stick is not None:
             self.stick.restart()

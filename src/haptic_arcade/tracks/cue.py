@@ -2,8 +2,12 @@
 
 import bisect
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any, TypeVar
+
+Real = TypeVar("Real", bound=Any)
 
 Levels = tuple[float, float]
 """From 0 to 1 for the left, heavy motor and the right, light one."""
@@ -19,6 +23,14 @@ def _level_at(curve: Curve, time_s: float) -> float:
         return 0.0
     (start_s, start), (end_s, end) = curve[after - 1], curve[after]
     return start + (end - start) * (time_s - start_s) / (end_s - start_s)
+
+
+def motor_shares(sharpness: Real, least: Callable[..., Real]) -> tuple[Real, Real]:
+    """Sharpness 0 is the heavy motor alone, 1 the light one alone, and 0.5 both in full.
+
+    `least` is `min` for a number, and NumPy's `minimum` for an array.
+    """
+    return least(1.0, 2 - 2 * sharpness), least(1.0, 2 * sharpness)
 
 
 @dataclass(frozen=True)
@@ -39,8 +51,7 @@ class Cue:
 
     @classmethod
     def shaped(cls, envelope: Curve, *, sharpness: float = 0.5) -> "Cue":
-        """Sharpness 0 is the heavy motor alone, 1 the light one alone, and 0.5 both in full."""
-        heavy, light = min(1.0, 2 - 2 * sharpness), min(1.0, 2 * sharpness)
+        heavy, light = motor_shares(sharpness, min)
         return cls(
             tuple((time_s, level * heavy) for time_s, level in envelope),
             tuple((time_s, level * light) for time_s, level in envelope),

@@ -6,6 +6,7 @@ import functools
 import struct
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,6 +22,8 @@ from haptic_arcade.files import explained
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo.recording import FORMAT_VERSION, PROFILE, TOPICS
 from haptic_arcade.servo.records import POSE_WIDTH, SAMPLE_WIDTH, Frame, Header, Input, Result
+from haptic_arcade.tracks import STILL
+from haptic_arcade.tracks.track import Track, TrackError
 
 MAX_FILE_BYTES = 4 << 30
 MAX_CHUNK_BYTES = 32 << 20
@@ -63,12 +66,34 @@ class Recording:
         for index in range(first, bisect.bisect_right(self._chunk_starts_s, end_s)):
             yield from (f for f in self._frames_in(index) if start_s <= f.time_s <= end_s)
 
+    def events_between(self, after_s: float, until_s: float) -> list[Event]:
+        first, last = (
+            bisect.bisect_right(self.events, time_s, key=lambda event: event.time_s)
+            for time_s in (after_s, until_s)
+        )
+        return self.events[first:last]
+
+    def track(self) -> Track:
+        """What the motors did, with each player as a controller."""
+        with self._checked():
+            return replace(Track.from_changes(self._motor_changes()), path=self.path)
+
+    def _motor_changes(self) -> Iterator[tuple[float, int, int, float]]:
+        before = [STILL] * len(self.header.seats)
+        for frame in self.frames():
+            for player, seat in enumerate(frame.seats):
+                levels = STILL if frame.time_s == self.duration_s else seat.motors
+                if levels != before[player]:
+                    before[player] = levels
+                    yield from ((frame.time_s, player, *each) for each in enumerate(levels))
+
     @contextlib.contextmanager
     def _checked(self) -> Iterator[None]:
         try:
             yield
         except (
             McapError,
+            TrackError,
             ValueError,
             OverflowError,
             RecursionError,

@@ -1,0 +1,1 @@
+"""Touch away from the game: feeling a track on a device of your own."""
