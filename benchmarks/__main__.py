@@ -23,6 +23,7 @@ NAMES = (
     "flick",
     "stiffness",
     "drivers",
+    "tracks",
 )
 
 

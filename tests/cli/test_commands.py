@@ -8,7 +8,7 @@ import pytest
 from matplotlib.image import imread
 
 from support import rig
-from support.programs import result_of
+from support.programs import require_library, result_of
 
 MATCH = ["air-hockey", "--seed", "4", "--p1", "bot:hard", "--json"]
 
@@ -41,16 +41,34 @@ def test_play_sim_and_replay_agree_on_a_bot_match(run):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a screen")
-@pytest.mark.parametrize("display", [None, ":54321"])
-def test_with_no_screen_bots_play_and_leave_a_recording_and_a_plot(run, monkeypatch, display):
+@pytest.mark.parametrize(
+    ("display", "arguments"), [(None, []), (":54321", ["play", "air-hockey", "--seconds", "3"])]
+)
+def test_with_no_screen_bots_play_and_leave_a_recording_a_plot_and_a_clip(
+    run, monkeypatch, display, arguments
+):
+    require_library("EGL")
     if display:
         monkeypatch.setenv("DISPLAY", display)
-    done = run()
+    done = run(*arguments)
     assert (done.returncode, done.stderr) == (0, "")
     assert "no screen" in done.stdout
-    recording, plot = re.findall(r"^(?:Recording|Force plot): (.+)$", done.stdout, re.MULTILINE)
-    assert result_of(run("replay", recording, "--json").stdout)["events"]["hit"] > 5
+    recording, plot, clip = re.findall(
+        r"^(?:Recording|Force plot|Clip).*: (.+)$", done.stdout, re.M
+    )
+    assert result_of(run("replay", recording, "--json").stdout)["events"]["hit"] > 0
     assert imread(plot).std() > 0.05
+    assert result_of(run("track", "info", clip, "--json").stdout)["changes"] > 5
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux draws through EGL")
+def test_with_no_opengl_either_the_rest_is_still_left(run, monkeypatch):
+    monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json")
+    done = run("play", "air-hockey", "--seconds", "1")
+    assert done.returncode == 0
+    assert "Force plot" in done.stdout
+    assert "no clip" in done.stderr
+    assert "libegl1" in done.stderr
 
 
 def test_replay_plots_a_recording_and_notes_that_it_was_cut(run, tmp_path):

@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -15,6 +16,7 @@ from support import building, rig
 from support.virtual_pad import ORDERS, RUMBLE_LOG
 
 PATIENCE_S = 30
+NODE_PACKAGES = Path(__file__).parents[2] / ".node" / "node_modules"
 
 
 def _missing(name):
@@ -34,10 +36,20 @@ def require_compilers():
         _missing(package)
 
 
+def require_library(name):
+    if not ctypes.util.find_library(name):
+        _missing(f"lib{name}")
+
+
 def require_screen_programs():
     require("Xvfb", "xdotool")
-    if not ctypes.util.find_library("GL"):
-        _missing("libGL")
+    require_library("GL")
+
+
+def require_mp4box():
+    require("node")
+    if not (NODE_PACKAGES / "mp4box").exists():
+        _missing("mp4box (npm install --no-save --prefix .node mp4box)")
 
 
 def eventually(condition):

@@ -23,7 +23,7 @@ from haptic_arcade.tracks.formats.mp4 import writer as mp4_writer
 from haptic_arcade.tracks.formats.mp4.embedding import Embedding
 from haptic_arcade.tracks.formats.mp4.writer import Form
 from haptic_arcade.tracks.formats.payloads import NoHapticsError
-from haptic_arcade.tracks.formats.text import check_size
+from haptic_arcade.tracks.formats.text import MAX_LINE, as_text, check_size
 from haptic_arcade.tracks.track import Track, TrackError, counted
 
 AnyPath = str | os.PathLike[str]
@@ -45,10 +45,12 @@ def _read_json(file: BinaryIO) -> Track:
 
 
 def _read_text(file: BinaryIO) -> Track:
-    """Where people paste things."""
-    with contextlib.suppress(NoHapticsError):
-        return replace(table.read(file), source="table")
-    return replace(webvtt.read(file), source="WebVTT")
+    """Cues are pasted into such a file as often as rows are."""
+    stream = as_text(file)
+    has_cues = webvtt.has_cue(stream.read(MAX_LINE))
+    stream.seek(0)
+    read, source = (webvtt.read, "WebVTT") if has_cues else (table.read, "table")
+    return replace(read(stream), source=source)
 
 
 class _Format(NamedTuple):
@@ -62,8 +64,8 @@ class _Format(NamedTuple):
 def _formats(form: Form) -> dict[str, _Format]:
     movie = _Format("MP4", mp4_reader.read, functools.partial(mp4_writer.write, form=form))
     return {
-        ".vtt": _Format("WebVTT", webvtt.read, webvtt.write),
-        ".csv": _Format("table", table.read, table.write_changes),
+        ".vtt": _Format("WebVTT", lambda file: webvtt.read(as_text(file)), webvtt.write),
+        ".csv": _Format("table", lambda file: table.read(as_text(file)), table.write_changes),
         ".txt": _Format("table", _read_text, table.write_lines, table.lines_drop),
         ".ahap": _Format("AHAP", _read_json, ahap_writer.write, holds="a design"),
         ".haptic": _Format(".haptic", _read_json, haptic.write, haptic.drops, "a design"),

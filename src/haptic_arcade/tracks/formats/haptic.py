@@ -1,9 +1,10 @@
 """Meta's and Lofelt's .haptic: amplitude is our level, frequency is sharpness."""
 
+import array
 import heapq
 import operator
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -15,6 +16,7 @@ from haptic_arcade.tracks.track import Track, TrackError, counted
 
 MAJOR_VERSION = 1
 Share = Annotated[float, Meta(ge=0, le=1)]
+_POINTS = msgspec.json.Decoder(list[msgspec.Raw] | None)
 
 
 class _Emphasis(Struct, gc=False):
@@ -34,8 +36,6 @@ class _Frequency(Struct, gc=False):
 
 
 class _Envelopes(Struct):
-    """Decoded one at a time, which halves the memory for a long track."""
-
     amplitude: msgspec.Raw
     frequency: msgspec.Raw = msgspec.Raw(b"null")
 
@@ -60,22 +60,21 @@ class _Clip(Struct):
     signals: _Signals
 
 
-def _envelope(
-    envelopes: _Envelopes, kind: type[_Amplitude] | type[_Frequency], name: str
-) -> tuple[Line, list[Transient]]:
+def _envelope(text: Json, name: str) -> tuple[Line, list[Transient]]:
+    """Point by point, since a long track's would not all fit in memory as objects."""
     path = f"signals.continuous.envelopes.{name}"
-    decoder = msgspec.json.Decoder(list[kind] | None, strict=False)  # type: ignore[valid-type]
-    points = decoded(decoder, getattr(envelopes, name), path) or []
-    line = Line(
-        *(np.fromiter(map(operator.attrgetter(key), points), float) for key in ("time", name))
-    )
-    if (falls := np.diff(line.times_s) < 0).any():
-        raise TrackError(f"{path}[{falls.argmax() + 1}]: its time is before that of the last point")
-    return line, [
-        Transient(point.time, point.emphasis.amplitude, point.emphasis.frequency)
-        for point in points
-        if isinstance(point, _Amplitude) and point.emphasis
-    ]
+    kind = _Amplitude if name == "amplitude" else _Frequency
+    decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(kind, strict=False)
+    numbers, transients, last_s = array.array("d"), [], 0.0
+    points = decoded(_POINTS, text, path)
+    for index, raw in enumerate(points or ()):
+        point = decoded(decoder, raw, f"{path}[{index}]")
+        if point.time < last_s:
+            raise TrackError(f"{path}[{index}]: its time is before that of the last point")
+        numbers.extend((last_s := point.time, getattr(point, name)))
+        if isinstance(point, _Amplitude) and (emphasis := point.emphasis):
+            transients.append(Transient(point.time, emphasis.amplitude, emphasis.frequency))
+    return Line.through(numbers), transients
 
 
 def read(text: Json) -> Track:
@@ -83,8 +82,8 @@ def read(text: Json) -> Track:
     if major != MAJOR_VERSION:
         raise TrackError(f"it has version {major}, and this Haptic Arcade reads {MAJOR_VERSION}")
     envelopes = decoded(msgspec.json.Decoder(_Clip), text).signals.continuous.envelopes
-    (times_s, values), transients = _envelope(envelopes, _Amplitude, "amplitude")
-    sharpness, _ = _envelope(envelopes, _Frequency, "frequency")
+    (times_s, values), transients = _envelope(envelopes.amplitude, "amplitude")
+    sharpness, _ = _envelope(envelopes.frequency, "frequency")
     del text, envelopes
     if not len(times_s):
         return Track.of({})

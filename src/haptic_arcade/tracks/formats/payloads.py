@@ -23,17 +23,32 @@ from haptic_arcade.tracks.track import (
     Whole,
     check_count,
     counted,
+    distinct,
 )
+
+FORMAT_VERSION = 1
+NAME = f"Haptics, version {FORMAT_VERSION}"
+"""Of a WebVTT file, or of an MP4 track."""
 
 # A motor is one digit, so that a subtitle of "1,000,000" is not a level.
 _LEVEL = re.compile(r"\s*(\d{1,2})\s*[,;]\s*(\d)\s*[,;]\s*(\d*[.,]?\d+(?:e-\d+)?)\s*", re.ASCII)
-LOOKS_LIKE_LEVELS = re.compile(r"^[ \t]*+-?\d+[ \t]*[,;][ \t]*-?\d\b", re.MULTILINE)
+LOOKS_LIKE_LEVELS = re.compile(r"^[ \t]*+-?\d++[ \t]*+[,;][ \t]*+(?:-?\d\b|$)", re.MULTILINE)
 _CODES_PER_CHANNEL = FULL + 1
 _NOT_A_LEVEL = -1
 
 
 class NoHapticsError(TrackError):
     """It is sound, but of something else."""
+
+
+def check_version(name: str) -> bool:
+    """Say whether this is our name at all."""
+    found = re.search(r"Haptics, version ([0-9]+)", name)
+    if found and found[0] != NAME:
+        raise TrackError(
+            f"it has version {found[1]}, and this Haptic Arcade reads {FORMAT_VERSION}"
+        )
+    return bool(found)
 
 
 @functools.cache
@@ -44,7 +59,7 @@ def level_texts() -> NDArray[np.object_]:
     return np.asarray(np.array(motors, object) + levels)
 
 
-def states(track: Track) -> Iterator[tuple[Whole, list[bytes]]]:
+def states(track: Track, longest_ms: int = MAX_MS) -> Iterator[tuple[Whole, list[bytes]]]:
     """From time 0, in batches: when the levels change, and between those times what runs.
 
     Each motor that runs has a line, and each line begins with its line break.
@@ -52,6 +67,9 @@ def states(track: Track) -> Iterator[tuple[Whole, list[bytes]]]:
     lines = np.add(np.array([b"\n"], object), level_texts())
     lines[:, 0] = b""
     moments_ms = np.append(0, np.trim_zeros(track.moments_ms(), "f"))
+    long = np.flatnonzero(np.diff(moments_ms) > longest_ms)
+    cuts_ms = (np.arange(moments_ms[n], moments_ms[n + 1], longest_ms) for n in long)
+    moments_ms = distinct(moments_ms, *cuts_ms)
     count = 0
     for start in range(0, len(moments_ms) - 1, BATCH):
         edges_ms = moments_ms[start : start + BATCH + 1]
@@ -155,5 +173,5 @@ class CueReader:
             raise NoHapticsError(f"it is subtitles or other text, in {texts}")
         if self._fault:
             raise TrackError(self._fault)
-        note = f"Dropped {texts} of text, the first at {self._first_text}."
+        note = f"Dropped {texts} of text ({self._first_text} is the first)."
         return self._spans.mixed([note][: self.text_count])

@@ -7,12 +7,12 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Iterator
-from typing import BinaryIO, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from haptic_arcade.tracks.formats.payloads import NoHapticsError, level_texts
-from haptic_arcade.tracks.formats.text import MAX_LINE, as_text, quoted
+from haptic_arcade.tracks.formats.text import MAX_LINE, quoted
 from haptic_arcade.tracks.track import (
     BATCH,
     CONTROLLERS,
@@ -211,12 +211,8 @@ def _read_rows(lines: Iterator[str], layout: _Layout, skipped: int) -> Track:
     return table.track()
 
 
-def _lines(stream: TextIO) -> Iterator[str]:
-    return iter(functools.partial(stream.readline, MAX_LINE), "")
-
-
-def read(file: BinaryIO) -> Track:
-    lines = _lines(as_text(file))
+def read(stream: TextIO) -> Track:
+    lines = iter(functools.partial(stream.readline, MAX_LINE), "")
     for number, line in enumerate(itertools.islice(lines, MAX_TITLE_LINES), 1):
         try:
             layout = None if line.startswith("sep=") else _layout_of(line.rstrip("\n"))

@@ -7,26 +7,28 @@ import functools
 import itertools
 import re
 from collections.abc import Callable, Iterator
-from typing import BinaryIO, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from haptic_arcade.tracks.formats.payloads import (
     LOOKS_LIKE_LEVELS,
+    NAME,
     CueReader,
     NoHapticsError,
+    check_version,
     states,
 )
 from haptic_arcade.tracks.formats.pulses import IS_PATTERN
-from haptic_arcade.tracks.formats.text import MAX_LINE, as_text, quoted
+from haptic_arcade.tracks.formats.text import MAX_LINE, quoted
 from haptic_arcade.tracks.track import Track, TrackError, Whole
 
-FORMAT_VERSION = 1
-HEADER = f"WEBVTT - haptics, version {FORMAT_VERSION}"
-_VERSION = re.compile(r"\s*WEBVTT - haptics, version (\d+)")
+HEADER = f"WEBVTT - {NAME}"
 
 _ARROW = r"(?:[-–—−\ufffd]{1,3} ?>|→)"  # noqa: RUF001 - as word processors change it
-_STAMP = r"((?:[0-9]{1,3}:[0-5][0-9]|[0-9]{1,2}):[0-5][0-9])(?:[.,]([0-9]{1,3})|(?![0-9:.]))"
+_STAMP = (
+    r"((?:[0-9]{1,2}:[0-5][0-9]|[0-9]{1,2}):[0-5][0-9])(?:[.,](?=[0-9])|(?![0-9:.]))([0-9]{0,3})"
+)
 # In the paper a payload runs on from the end time, which is why that stops at three decimals.
 _TIMING = re.compile(rf"\n[^\S\n]*+{_STAMP}[^\S\n]*+{_ARROW}[^\S\n]*+{_STAMP}")
 _PLAIN = re.compile(r"(?:\n[0-9]++,[0-9,.]++)++\n?")
@@ -34,8 +36,8 @@ _BROKEN_TIMING = re.compile(rf"^[^\S\n]*+-?[0-9]++[0-9:.,]*+[^\S\n]*+{_ARROW}.*"
 _SETTINGS = re.compile(r"\s++(?!pulses)[a-z].*", re.IGNORECASE)
 _BLANK_LINES = re.compile(r"\n[^\S\n]*+\n")
 _COMMENT = re.compile(r"\s*+(?:NOTE|STYLE|REGION)(?:\s|$)")
-# What each character of HHH:MM:SS and of the three decimals is worth.
-_CLOCK_MS = 1000 * np.array([360_000, 36_000, 3600, 0, 600, 60, 0, 10, 1])
+# What each character of HH:MM:SS and of the three decimals is worth.
+_CLOCK_MS = 1000 * np.array([36_000, 3600, 0, 600, 60, 0, 10, 1])
 _DECIMALS_MS = np.array([100, 10, 1])
 
 
@@ -56,13 +58,16 @@ class Cues(NamedTuple):
         return f"the cue at {self.place_at(timing.start())}"
 
 
-def _milliseconds(clocks: list[str], decimals: list[str | None]) -> Whole:
-    def worth(texts: list[str], weights: Whole) -> Whole:
-        digits = np.frombuffer("".join(texts).encode(), np.uint8) - ord("0")
-        return digits.reshape(-1, len(weights)) @ weights
+def _milliseconds(clocks: list[str], decimals: list[str]) -> Whole:
+    def worth(texts: list[str], pad: Callable[[str, int, str], str], weights: Whole) -> Whole:
+        text = "".join(texts)
+        if len(text) != len(texts) * len(weights):
+            text = "".join(map(pad, texts, itertools.repeat(len(weights)), itertools.repeat("0")))
+        return (np.frombuffer(text.encode(), np.uint8) - ord("0")).reshape(
+            -1, len(weights)
+        ) @ weights
 
-    whole = worth([clock.zfill(len(_CLOCK_MS)) for clock in clocks], _CLOCK_MS)
-    return whole + worth([(each or "").ljust(3, "0") for each in decimals], _DECIMALS_MS)
+    return worth(clocks, str.rjust, _CLOCK_MS) + worth(decimals, str.ljust, _DECIMALS_MS)
 
 
 def _payload(rest: str) -> str:
@@ -100,10 +105,7 @@ def read_cues(stream: TextIO) -> Iterator[Cues]:
 
 def _check_head(cues: Cues, refuse: Callable[[Callable[[], str], str], None]) -> None:
     head = _TIMING.split(cues.text, 1)[0]
-    if (version := _VERSION.match(head)) and version[1] != str(FORMAT_VERSION):
-        raise TrackError(
-            f"it has version {version[1]}, and this Haptic Arcade reads {FORMAT_VERSION}"
-        )
+    check_version(head.lstrip().partition("\n")[0])
     if not len(cues.payloads) and not head.lstrip().upper().startswith("WEBVTT"):
         raise NoHapticsError("it is not WebVTT, having neither that word at its top nor a cue")
     for block in _BLANK_LINES.split(head):
@@ -122,9 +124,13 @@ def _check_timings(cues: Cues, reader: CueReader) -> None:
                 return
 
 
-def read(file: BinaryIO) -> Track:
+def has_cue(text: str) -> bool:
+    return bool(_TIMING.search("\n" + text))
+
+
+def read(stream: TextIO) -> Track:
     reader = CueReader()
-    for cues in read_cues(as_text(file)):
+    for cues in read_cues(stream):
         if not cues.text:
             continue
         _check_timings(cues, reader)

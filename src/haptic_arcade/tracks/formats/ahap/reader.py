@@ -72,7 +72,8 @@ class _Control:
     """A finished curve holds its value, until a later curve or parameter takes over."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._lowest = name, NEUTRAL[name] - 1
+        self._name = name
+        self._last = (-1.0, 0.0)
         self._starts_s, self._ends = array.array("d"), array.array("i", [0])
         self._points = array.array("d")
         self.chained_count = 0
@@ -83,14 +84,15 @@ class _Control:
         points.sort(key=lambda point: point.time_s)
         origin_s, first = start_s, points[0]
         # Lofelt's exporter counts from the pattern's start, and repeats a point where curves meet.
-        if 0 < start_s == first.time_s and len(points) > 1 and self._points:
-            end_s, end = self._points[-2:]
-            if abs(end_s - start_s) < 1e-5 and end == first.value:
-                origin_s = 0.0
-                self.chained_count += 1
+        is_chained = (round(start_s, _DECIMALS), first.value) == self._last
+        if is_chained and 0 < start_s == first.time_s and len(points) > 1:
+            origin_s = 0.0
+            self.chained_count += 1
         for point in points:
-            value = min(max(point.value, self._lowest), 1.0)
-            self._points.extend((round(origin_s + point.time_s, _DECIMALS), value))
+            time_s, value = round(origin_s + point.time_s, _DECIMALS), min(point.value, 1.0)
+            is_gain = self._name == INTENSITY_CONTROL
+            self._points.extend((time_s, max(value, 0.0) ** 2 if is_gain else max(value, -1.0)))
+        self._last = (time_s, points[-1].value)
         self._starts_s.append(round(start_s, _DECIMALS))
         self._ends.append(len(self._points))
 
@@ -206,7 +208,6 @@ def read(text: Json) -> Track:
     if chained := sum(control.chained_count for control in pattern.controls.values()):
         notes.append(f"Timed {counted(chained, 'chained curve')} from the start, as Lofelt does.")
     gain, shift = (pattern.controls.pop(n).line() for n in (INTENSITY_CONTROL, SHARPNESS_CONTROL))
-    gain.values[:] **= 2
     first, *others = _lanes(pattern.strokes) or [[]]
     check_count(len(others) * len(gain.values), "with its curves applied to each event, it")
     design = _design_of(first, gain, shift)

@@ -9,23 +9,25 @@ import numpy as np
 
 from haptic_arcade.tracks.formats.mp4.boxes import Box, Extent, movie_of, top_boxes
 from haptic_arcade.tracks.formats.mp4.samples import Samples, samples_of, times_ms, track_id
-from haptic_arcade.tracks.formats.mp4.writer import NAME, wvtt_sample
-from haptic_arcade.tracks.formats.payloads import CueReader, NoHapticsError
+from haptic_arcade.tracks.formats.mp4.writer import wvtt_sample
+from haptic_arcade.tracks.formats.payloads import CueReader, NoHapticsError, check_version
 from haptic_arcade.tracks.formats.pulses import IS_PATTERN
 from haptic_arcade.tracks.formats.text import MAX_BYTES, MAX_LINE
 from haptic_arcade.tracks.track import BATCH, Track, TrackError, Whole, counted
 
 MAX_TRACKS = 256
+# FFmpeg calls tx3g by its QuickTime name in a .mov file.
+_FORMS = {b"tx3g": "tx3g", b"text": "tx3g", b"wvtt": "wvtt"}
 
 
 def _form_of(trak: Box) -> str:
     descriptions = trak.find(b"mdia", b"minf", b"stbl", b"stsd")
     entry = descriptions and next(descriptions.children(skip=8), None)
-    return entry.kind.decode() if entry and entry.kind in (b"tx3g", b"wvtt") else ""
+    return _FORMS.get(entry.kind, "") if entry else ""
 
 
 def _is_named(trak: Box) -> bool:
-    return NAME in bytes(trak.get(b"mdia", b"hdlr").body[24:100])
+    return check_version(str(trak.get(b"mdia", b"hdlr").body[24:100], "latin-1"))
 
 
 def _contents(file: BinaryIO, offsets: Whole, sizes: Whole) -> Iterator[bytes]:

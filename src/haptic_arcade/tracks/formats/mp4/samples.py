@@ -147,10 +147,14 @@ def times_ms(samples: Samples, movie: Box, trak: Box) -> tuple[Whole, Whole]:
                 skipped = int(first)
                 if length and movie.find(b"mvex") is None:
                     end_ms = begin_ms + int(length) * movie_tick_ms
+    # Where a fragment closes before its last sample has, FFmpeg gives that one no duration.
+    stops = np.where(
+        samples.durations, samples.starts + samples.durations, np.roll(samples.starts, -1)
+    )
     starts, ends = (
         np.rint(((ticks - float(skipped or 0)) * tick_ms + begin_ms).clip(begin_ms, end_ms))
         .clip(max=MAX_MS + 1)
         .astype(np.int32)
-        for ticks in (samples.starts, samples.starts + samples.durations)
+        for ticks in (samples.starts, np.maximum(stops, samples.starts))
     )
     return starts, ends

@@ -1,4 +1,4 @@
-"""Makes the boxes of a haptic track: a sample for each change, in milliseconds."""
+"""Makes the boxes of a haptic track: a sample for each change."""
 
 import struct
 from collections.abc import Iterator
@@ -7,13 +7,12 @@ from typing import Literal
 import numpy as np
 
 from haptic_arcade.tracks.formats.mp4.boxes import box, fields, rows
-from haptic_arcade.tracks.formats.payloads import states
-from haptic_arcade.tracks.formats.webvtt import FORMAT_VERSION, HEADER
+from haptic_arcade.tracks.formats.payloads import NAME, states
+from haptic_arcade.tracks.formats.webvtt import HEADER
 from haptic_arcade.tracks.track import Track, Whole
 
 Form = Literal["tx3g", "wvtt"]
 
-NAME = b"Haptics, version "
 _UNCHANGED = struct.pack(">9i", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
 """The matrix that leaves a picture as it is."""
 # In the movie but not enabled, so that no player shows it unasked.
@@ -21,6 +20,10 @@ _IN_MOVIE = 0x2
 _NO_LANGUAGE = sum(
     (letter - 0x60) << shift for letter, shift in zip(b"zxx", (10, 5, 0), strict=True)
 )
+# As FFmpeg's own text tracks have. It aborts when it fragments one whose clock is the coarsest.
+_TICKS_PER_MS = 1000
+# A sample's length in ticks has to fit in 31 bits.
+_LONGEST_SAMPLE_MS = 1_800_000
 _NO_CUE = box(b"vtte")
 
 
@@ -60,7 +63,7 @@ class TextTrack:
         """`data_at` is where `data` will lie in the file. The size does not depend on it."""
         firsts = np.flatnonzero(np.diff(self._durations_ms, prepend=0))
         runs = np.column_stack(
-            [np.diff(firsts, append=len(self._sizes)), self._durations_ms[firsts]]
+            [np.diff(firsts, append=len(self._sizes)), _TICKS_PER_MS * self._durations_ms[firsts]]
         )
         tables = box(
             b"stbl",
@@ -72,14 +75,15 @@ class TextTrack:
         )
         source = box(b"dinf", box(b"dref", (1).to_bytes(8), fields(b"url ", "", flags=1)))
         handler = b"text" if self._form == "wvtt" else b"sbtl"
-        name = NAME + b"%d\0" % FORMAT_VERSION
+        name = NAME.encode() + b"\0"
+        clock = (1000 * _TICKS_PER_MS, self.duration_ms * _TICKS_PER_MS)
         header = (number, movie_duration, _UNCHANGED)
         return box(
             b"trak",
             fields(b"tkhd", "16xI4xQ16x36s8x", *header, version=1, flags=_IN_MOVIE),
             box(
                 b"mdia",
-                fields(b"mdhd", "8xIIH2x", 1000, self.duration_ms, _NO_LANGUAGE),
+                fields(b"mdhd", "16xIQH2x", *clock, _NO_LANGUAGE, version=1),
                 fields(b"hdlr", f"4x4s12x{len(name)}s", handler, name),
                 box(b"minf", fields(b"nmhd", ""), source, tables),
             ),
@@ -88,7 +92,7 @@ class TextTrack:
 
 def _states(track: Track) -> Iterator[tuple[Whole, list[bytes]]]:
     """The change to stillness at the end has its sample too."""
-    yield from states(track)
+    yield from states(track, _LONGEST_SAMPLE_MS)
     yield np.arange(2), [b""]
 
 
