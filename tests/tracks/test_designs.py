@@ -59,7 +59,7 @@ def clip(*points, major=1):
     ("entries", "wanted"),
     [
         ([heavy(0, HapticIntensity=0.5)], {0: (0.25, 0), 0.039: (0.25, 0), 0.04: (0, 0)}),
-        ([heavy(0, HapticSharpness=7)], {0.019: (0, 1), 0.02: (0, 0)}),
+        ([heavy(0, hapticsharpness=7)], {0.019: (0, 1), 0.02: (0, 0)}),
         ([heavy(0, HapticSharpness=0.5)], {0.029: (1, 1), 0.03: (0, 0)}),
         ([heavy(1, 1, HapticSharpness=0.5)], {0.99: (0, 0), 1: (1, 0.5), 2: (0, 0)}),
         (

@@ -57,8 +57,13 @@ def _header_layout(separator: str, cells: list[str]) -> _Layout | None:
             key = key or 2 * (int(found["number"]) - 1) + _MOTORS[found["side"]]
             repeated = cell if key in columns else repeated
             columns[key], time_ms = index, 1 if found["ms"] else time_ms
-    if not (columns.keys() >= set(COLUMNS) or any(isinstance(key, int) for key in columns)):
-        return None
+    if not any(isinstance(key, int) for key in columns):
+        if len(missing := [name for name in COLUMNS if name not in columns]) > 1:
+            return None
+        if missing and separator != " ":
+            raise TrackError(f"the header has no {missing[0]} column")
+        if missing:
+            return None
     if repeated:
         raise TrackError(f"two columns are {quoted(repeated)}")
     return _Layout(separator, len(cells), columns, cells, time_ms)
@@ -74,7 +79,8 @@ def _layout_of(line: str) -> _Layout | None:
         return max(layouts, key=lambda layout: len(layout.columns))
     for separator, cells in splits.items():
         filled = [index for index, cell in enumerate(cells) if cell.strip()]
-        if len(filled) > 1 and all(_NUMBER.fullmatch(cells[index].strip()) for index in filled):
+        numbers = sum(bool(_NUMBER.fullmatch(cells[index].strip())) for index in filled)
+        if numbers > max(len(filled) / 2, 1):  # so a first row with a faulty cell is no title
             if len(filled) not in (2, LINE_CHANNELS):
                 raise TrackError(
                     f"{len(filled)} numbers could be a change or a line of levels. Put a header "
@@ -180,8 +186,10 @@ class _Table:
 
 
 def _is_filler(row: list[str], header: list[str] | None) -> bool:
-    text = "".join(row).strip()
-    return not text or text.startswith("#") or row == header
+    """A comment is not to be confused with a spreadsheet's #REF!."""
+    filled = [cell.strip() for cell in row if cell.strip()]
+    is_comment = bool(filled) and filled[0].startswith("# " if len(filled) > 1 else "#")
+    return not filled or is_comment or row == header
 
 
 def _read_rows(lines: Iterator[str], layout: _Layout, skipped: int) -> Track:

@@ -3,6 +3,7 @@
 import array
 import math
 from collections import Counter
+from collections.abc import Container
 from typing import NamedTuple
 
 import msgspec
@@ -35,6 +36,7 @@ _DEFAULTS = {
     "ReleaseTime": 0.0,
     "Sustained": 1.0,
 }
+_NAMES = {name.lower(): name for name in (*_DEFAULTS, *NEUTRAL)}
 # Times are summed, and are then compared as whole microseconds.
 _DECIMALS = 6
 
@@ -145,10 +147,15 @@ class _Pattern:
 
     def _add_control(self, name: str, start_s: float, points: list[Point], place: str) -> None:
         _check_finite(sum(point.value for point in points), place)
-        if name in self.controls:
-            self.controls[name].add(start_s, points)
-        else:
-            self.dropped[f"{quoted(name)} parameter"] += 1
+        if known := self._known(name, self.controls):
+            self.controls[known].add(start_s, points)
+
+    def _known(self, name: str, among: Container[str]) -> str:
+        """As Apple spells it, or else nothing."""
+        if (known := _NAMES.get(name.strip().lower(), "")) in among:
+            return known
+        self.dropped[f"{quoted(name)} parameter"] += 1
+        return ""
 
     def _add_event(self, event: Event, place: str) -> None:
         if event.kind.startswith("Audio"):
@@ -157,9 +164,8 @@ class _Pattern:
         settings = dict(_DEFAULTS)
         for each in event.settings:
             _check_finite(each.value, place)
-            settings[each.name] = min(max(each.value, 0.0), 1.0)
-            if each.name not in _DEFAULTS:
-                self.dropped[f"{quoted(each.name)} parameter"] += 1
+            if known := self._known(each.name, _DEFAULTS):
+                settings[known] = min(max(each.value, 0.0), 1.0)
         if event.kind == "HapticTransient":
             time_s = round(event.time_s, _DECIMALS)
             self.transients.append(Transient(time_s, settings[INTENSITY], settings[SHARPNESS]))
