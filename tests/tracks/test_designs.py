@@ -61,6 +61,8 @@ def clip(*points, major=1):
         ([heavy(0, HapticIntensity=0.5)], {0: (0.25, 0), 0.039: (0.25, 0), 0.04: (0, 0)}),
         ([heavy(0, hapticsharpness=7)], {0.019: (0, 1), 0.02: (0, 0)}),
         ([heavy(0, HapticSharpness=0.5)], {0.029: (1, 1), 0.03: (0, 0)}),
+        ([event(0), event(1, 1)], {0: (0.5, 0.5), 1: (0.5, 0.5)}),
+        ([heavy(0, 8e4), curve("Intensity", 0, (0, 0), (8e4, 1))], {2e4: (0.25, 0)}),
         ([heavy(1, 1, HapticSharpness=0.5)], {0.99: (0, 0), 1: (1, 0.5), 2: (0, 0)}),
         (
             [heavy(0, 9), curve("Intensity", 1, (1, 0), (3, 1)), parameter("Intensity", 6, 0.5)],
@@ -179,7 +181,7 @@ def test_json_may_have_comments_trailing_commas_and_any_of_the_names(tmp_path, e
         (ahap(heavy(0, HapticIntensity=float("nan"))), "Pattern[0].Event.EventParameters[0]"),
         (ahap(heavy(0, 1)).replace("EventDuration", "Length"), "Pattern[0]: a continuous event"),
         (ahap(*[heavy(0, 1)] * 65), "at 0 s, over 64 events"),
-        (ahap(heavy(0, 80_000), curve("Intensity", 0, (0, 0), (80_000, 1))), "5,000,000"),
+        (clip(*((20 * n, n % 2) for n in range(4000))), "by 50020.0 s, as steps"),
         (ahap(heavy(0)).replace("1.0", "2.0"), "version 2"),
         ('{"Pattern": {}}', "Pattern: expected `array`"),
         (ahap(heavy(0)).replace("HapticTransient", "AudioCustom"), "has no haptics"),

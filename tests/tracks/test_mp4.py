@@ -204,7 +204,7 @@ def spoiled(data, kind, at, value):
         (lambda data: spoiled(data, b"co64", 12, 10**6), "track 1: sample 1 is cut off"),
         (lambda data: spoiled(data, b"mdhd", 20, 0), "timescale"),
         (lambda data: spoiled(data, b"stbl", -8, 3), "is damaged"),
-        (lambda data: data.replace(b"0.125", b"9.125"), "0.75 s in track 1: '0,0,9.125'"),
+        (lambda data: data.replace(b"0.125", b"9.125"), "0.75 s in track 1: the intensity"),
         (lambda data: data.replace(b"version 1", b"version 2"), "version 2"),
     ],
 )
@@ -225,6 +225,28 @@ def test_a_film_is_never_written_over(films, tmp_path):
     with pytest.raises(ArcadeError, match="track embed"):
         write_track(TRACK, film)
     assert film.read_bytes() == before
+    film.write_bytes(before[:9999])
+    with pytest.raises(ArcadeError, match="may hold a video"):
+        write_track(TRACK, film)
+
+
+def test_subtitles_that_look_like_levels_or_are_unreadable_stay_and_hide_nothing(tmp_path):
+    (tmp_path / "a.vtt").write_text(SUBTITLES.partition("\n\n00:01")[0])
+    ffmpeg("-i", tmp_path / "a.vtt", "-map", 0, "-c", "mov_text", film := tmp_path / "a.mp4")
+    for data in (film.read_bytes(), spoiled(film.read_bytes(), b"stts", 8, 99)):
+        film.write_bytes(data)
+        embed_track(film, TRACK, out := tmp_path / "b.mp4")
+        assert out.read_bytes().count(b"tx3g") == 2
+        assert list(read_track(out).changes()) == ROWS
+
+
+def test_embedding_hides_a_track_that_ffmpeg_has_enabled(tmp_path):
+    write_track(TRACK, tmp_path / "a.mp4")
+    inputs = ["-f", "lavfi", "-i", "sine=d=2", "-i", tmp_path / "a.mp4"]
+    ffmpeg(*inputs, "-c:s", "copy", "-map", 0, "-map", 1, copy := tmp_path / "b.mp4")
+    embed_track(copy, read_track(copy), out := tmp_path / "c.mp4")
+    shown = [ffprobe(each)["streams"][-1]["disposition"]["default"] for each in (copy, out)]
+    assert shown == [1, 0]
 
 
 def test_a_track_longer_than_its_film_is_noted(films, tmp_path):

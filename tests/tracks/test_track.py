@@ -93,6 +93,11 @@ def test_a_change_out_of_range_is_named(row):
         Track.from_changes([(0, 0, 0, 1), row])
 
 
+def test_a_change_of_the_wrong_length_is_refused():
+    with pytest.raises(ArcadeError, match="four numbers"):
+        Track.from_changes([(0, 0, 1)])
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_cue_loads_from_any_format_and_an_empty_track_says_so(tmp_path, suffix):
     path = tmp_path / f"a{suffix.upper()}"

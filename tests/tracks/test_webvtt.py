@@ -82,7 +82,9 @@ def test_the_papers_subtitle_beside_its_levels_is_dropped_with_a_note(tmp_path):
     assert track.notes == ("Dropped 1 cue of text (the cue at line 1 is the first).",)
 
 
-@pytest.mark.parametrize("lines", [["1,000,000"], ["Count!", "3,2,1", "1,0,1", "Go"], ["{a}"]])
+@pytest.mark.parametrize(
+    "lines", [["1,000,000"], ["Count!", "3,2,1", "1,0,1", "Go"], ["{a}"], ["Say", "1, 0, 1"]]
+)
 def test_subtitles_are_not_haptics(tmp_path, lines):
     text = "WEBVTT\n" + "".join(f"\n00:01.000 --> 00:02.000\n{line}\n" for line in lines)
     assert "has no haptics: it is subtitles" in refusal(tmp_path, "a.vtt", text)
@@ -102,13 +104,14 @@ def pulses(seconds, duration, motor='"id": 0, "value": 1'):
         ("00:03.000 --> 00:04.000\n0,0,-1", "not controller,motor,intensity"),
         ("00:03.000 --> 00:04.000\n0,0,0.", "not controller,motor,intensity"),
         ("00:03.000 --> 00:04.000\n0,", "not controller,motor,intensity"),
+        ("00:03.000 --> 00:04.000\n0,0," + "1" * 100_000 + "x", "not controller,motor"),
         ("00:03.000 --> 00:04.000\n", "cut off"),
         ("00:03.000 --> 00:0", "not two times"),
         ("00:03.000 --> 00:61.000\n0,0,1", "not two times"),
         ("00:04.000 --> 00:03.000\n0,0,1", "ends before"),
         ("00:04.000 --> 99:00:00.000\n0,0,1", "24 hours"),
-        (pulses("01:00.000", 0), "at least 0.001"),
-        (pulses("01:00.000", "1e-9"), "at least 0.001"),
+        (pulses("01:00.000", 0), "from 0.001 s"),
+        (pulses("01:00.000", "1e-9"), "from 0.001 s"),
         (pulses("23:00:00.000", 0.001), "5,000,000"),
         (pulses("01:00.000", 1)[:-3], "not closed"),
         (pulses("01:00.000", 1, '"id": 0'), 'needs one "value"'),

@@ -16,8 +16,7 @@ def play_track(
     track: Track, output: Output, delay_s: float, progress: Callable[[float], None]
 ) -> None:
     changes = ((time_ms / 1000, False) for time_ms in track.moments_ms().data)
-    transients = track.design.transients if track.design else ()
-    taps = sorted((each.time_s, True) for each in transients if each.amplitude)
+    taps = ((time_s, True) for time_s in track.taps_s)
     start_s, duration_s = time.perf_counter() + delay_s, track.duration_s
 
     def wait_until(due_s: float) -> None:

@@ -62,7 +62,8 @@ def replay(
 
         touch = recording.track()
         say(*write_track(touch, track), f"Track: {track}")
-        say(*["No motor ran in this match, so the track is empty."] * (not touch.channels))
+        if not touch.channels:
+            say("No motor ran in this match, so the track is empty.")
     if video is not None:
         export_video(recording, video, fps)
         say(f"Video: {video}")

@@ -11,12 +11,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from haptic_arcade.tracks.cue import motor_shares
 from haptic_arcade.tracks.spans import Spans
-from haptic_arcade.tracks.track import FULL, Track, Whole, check_count, distinct, rounded
+from haptic_arcade.tracks.track import (
+    FULL,
+    MAX_CHANGES,
+    Track,
+    Whole,
+    check_count,
+    distinct,
+    rounded,
+)
 
 Reals = NDArray[np.float64]
 
 STEP_MS = 10
-"""A slope becomes steps no longer than this, which is shorter than a motor's response."""
+"""A slope becomes steps of this length, which is shorter than a motor's response."""
 DULL_TRANSIENT_MS, SHARP_TRANSIENT_MS = 40, 20
 BOTH_MOTORS = 0.5
 """The sharpness that runs both in full."""
@@ -71,11 +79,17 @@ class Line(NamedTuple):
         """Where to cut it into steps."""
         times_ms = rounded(self.times_s, 1000)
         sloped = np.flatnonzero(np.diff(self.values))
-        firsts = times_ms[sloped] // STEP_MS + 1
-        counts = times_ms[sloped + 1] // STEP_MS + 1 - firsts
-        check_count(counts.sum(), "the length of its slopes")
+        starts_ms, ends_ms = times_ms[sloped], times_ms[sloped + 1]
+        rises = np.abs(np.diff(self.values)[sloped]).clip(min=1 / FULL)
+        # Steps that rose by less than half of a stored level would add nothing.
+        strides_ms = STEP_MS * ((ends_ms - starts_ms) // (STEP_MS * 2 * FULL * rises)).clip(min=1)
+        strides_ms = strides_ms.astype(np.int32)
+        firsts = starts_ms // strides_ms + 1
+        counts = ends_ms // strides_ms + 1 - firsts
+        if len(over := np.flatnonzero(counts.cumsum() > MAX_CHANGES)):
+            check_count(counts.sum(), f"by {ends_ms[over[0]] / 1000} s, as steps, it")
         places = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
-        within_ms = STEP_MS * (np.repeat(firsts, counts) + places)
+        within_ms = np.repeat(strides_ms, counts) * (np.repeat(firsts, counts) + places)
         return distinct(times_ms, within_ms.astype(np.int32))
 
 

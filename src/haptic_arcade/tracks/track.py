@@ -43,6 +43,43 @@ def check_count(count: float, what: str = "it") -> None:
         raise TrackError(f"{what} comes to over the limit of {MAX_CHANGES:,} changes")
 
 
+def wrong_version(found: object, known: int) -> TrackError:
+    return TrackError(f"it has version {found}, and this Haptic Arcade reads {known}")
+
+
+class Range(NamedTuple):
+    """From 0."""
+
+    name: str
+    highest: float
+    is_whole: bool
+    rule: str
+
+    def holds(self, value: Any) -> Any:
+        """For a number, or for each of an array."""
+        within = (value >= 0) & (value <= self.highest)
+        return within & (value % 1 == 0) if self.is_whole else within
+
+    def checked(self, value: float, text: str) -> float:
+        """`text` is how it was written."""
+        if not self.holds(value):
+            shown = quoted(text) if text else "missing"
+            raise TrackError(f"the {self.name} is {shown}, and must be {self.rule}")
+        return value
+
+
+TIME = Range("time", MAX_MS / 1000, False, f"in seconds, from 0 to {MAX_HOURS} hours")
+CONTROLLER = Range("controller", CONTROLLERS - 1, True, f"whole, from 0 to {CONTROLLERS - 1}")
+MOTOR = Range("motor", 1, True, "0 (left) or 1 (right)")
+INTENSITY = Range("intensity", 1, False, "from 0 to 1")
+FIELDS = (TIME, CONTROLLER, MOTOR, INTENSITY)
+
+
+def quoted(text: str) -> str:
+    """Short, and safe to print."""
+    return repr(text[:40] + "…" * (len(text) > 40))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -126,23 +163,23 @@ class Track:
     @classmethod
     def from_changes(cls, changes: Iterable[tuple[float, int, int, float]]) -> Track:
         """From rows of seconds, controller, motor and intensity, in any order."""
-        times_s, controllers, motors, levels = np.fromiter(changes, (np.float64, 4)).T
-        for name, values, fits in (
-            ("time", times_s, (times_s >= 0) & (times_s <= MAX_MS / 1000)),
-            ("controller", controllers, np.isin(controllers, range(CONTROLLERS))),
-            ("motor", motors, np.isin(motors, (0, 1))),
-            ("intensity", levels, (levels >= 0) & (levels <= 1)),
-        ):
-            if not fits.all():
-                row = int(fits.argmin())
-                raise TrackError(f"change {row + 1} has the {name} {values[row]:g}: {RANGES[name]}")
+        try:
+            columns = np.fromiter(changes, (np.float64, len(FIELDS))).T
+        except ValueError as error:
+            raise TrackError("a change is four numbers: time, controller, motor, level") from error
+        for each, values in zip(FIELDS, columns, strict=True):
+            with np.errstate(invalid="ignore"):
+                faulty = np.flatnonzero(~each.holds(values))
+            if len(faulty):
+                row, value = faulty[0] + 1, values[faulty[0]]
+                raise TrackError(f"change {row} has the {each.name} {value:g}, not {each.rule}")
+        times_s, controllers, motors, levels = columns
         channels = rounded(2 * controllers + motors, 1)
         return cls.from_columns(rounded(times_s, 1000), channels, rounded(levels, FULL))
 
     @classmethod
     def from_columns(cls, times_ms: Whole, channels: Whole, levels: Whole) -> Track:
         """Of changes to one motor in one millisecond, the last counts."""
-        check_count(len(times_ms))
         end_ms = int(times_ms.max(initial=0))
         steps, overridden = {}, 0
         for channel in np.flatnonzero(np.bincount(channels)).tolist():
@@ -167,6 +204,12 @@ class Track:
     @property
     def duration_s(self) -> float:
         return max((int(steps.times_ms[-1]) for steps in self.channels.values()), default=0) / 1000
+
+    @property
+    def taps_s(self) -> tuple[float, ...]:
+        """When its transients are, less any too faint to run a motor."""
+        transients = self.design.transients if self.design else ()
+        return tuple(sorted(each.time_s for each in transients if each.amplitude >= 1 / FULL))
 
     @property
     def change_count(self) -> int:
@@ -224,17 +267,8 @@ class Track:
 
     def cue(self, controller: int | None = None) -> Cue:
         """For a game to play. Transients also strike a device's tapper."""
-        left, right = map(_curve_of, (own := self.only(controller)).motors(0))
-        taps_s = [each.time_s for each in self.design.transients] if self.design else []
-        return Cue(left, right, tuple(time_s for time_s in taps_s if time_s <= own.duration_s))
-
-
-RANGES = {
-    "time": f"a time is in seconds, from 0 to {MAX_HOURS} hours",
-    "controller": f"a controller is a whole number from 0 to {CONTROLLERS - 1}",
-    "motor": "a motor is 0 (left) or 1 (right)",
-    "intensity": "an intensity is a number from 0 to 1",
-}
+        left, right = map(_curve_of, self.only(controller).motors(0))
+        return Cue(left, right, self.taps_s)
 
 
 def distinct(*times_ms: Whole) -> Whole:

@@ -105,11 +105,11 @@ def _checked_form(form: Form) -> Form:
 def _model_drops(track: Track, kind: _Format) -> Iterator[str]:
     if kind.holds != "levels" and len(running := track.controllers) > 1:
         others = ", ".join(map(str, running[1:]))
-        yield f"Dropped controller {others}, since this format holds one. --controller chooses it."
+        yield f"Dropped controller {others}: this format holds one, which `track convert` can pick."
     if track.design is not None and kind.holds != "a design":
         transients = counted(len(track.design.transients), "transient")
         pulses = f", and {transients} short pulses" * bool(track.design.transients)
-        yield f"Curves became steps of up to {STEP_MS} ms{pulses}."
+        yield f"Curves became steps of {STEP_MS} ms{pulses}."
 
 
 def read_track(path: AnyPath) -> Track:
@@ -153,12 +153,18 @@ def write_track(track: Track, path: AnyPath, *, form: Form = "tx3g") -> list[str
 
 def _check_holds_no_video(path: Path) -> None:
     """Converting to a film's name is an easy slip for embedding, and would destroy the film."""
-    with contextlib.suppress(OSError, TrackError), _opened(path) as file:
-        if mp4_reader.has_other_tracks(file):
-            raise ArcadeError(
-                f"{path} is a video, and converting would replace it. To put a track into it, use "
-                "`track embed`."
-            )
+    try:
+        with _opened(path) as file:
+            is_video = mp4_reader.has_other_tracks(file)
+    except (OSError, NoHapticsError):
+        return
+    except TrackError:  # a damaged one may yet be repaired
+        is_video = True
+    if is_video:
+        raise ArcadeError(
+            f"{path} may hold a video, and converting would replace it. Give another name or, to "
+            "put a track into it, use `track embed`."
+        )
 
 
 def embed_track(video: AnyPath, track: Track, out: AnyPath, *, form: Form = "tx3g") -> list[str]:

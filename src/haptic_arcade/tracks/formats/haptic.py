@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from haptic_arcade.tracks.design import BOTH_MOTORS, Design, Line, Transient, transient_ms
 from haptic_arcade.tracks.formats.documents import Json, Seconds, decoded, listed
-from haptic_arcade.tracks.track import Track, TrackError, counted
+from haptic_arcade.tracks.track import Track, TrackError, counted, wrong_version
 
 MAJOR_VERSION = 1
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -80,7 +80,7 @@ def _envelope(text: Json, name: str) -> tuple[Line, list[Transient]]:
 def read(text: Json) -> Track:
     major = decoded(msgspec.json.Decoder(_Versioned, strict=False), text).version.major
     if major != MAJOR_VERSION:
-        raise TrackError(f"it has version {major}, and this Haptic Arcade reads {MAJOR_VERSION}")
+        raise wrong_version(major, MAJOR_VERSION)
     envelopes = decoded(msgspec.json.Decoder(_Clip), text).signals.continuous.envelopes
     (times_s, values), transients = _envelope(envelopes.amplitude, "amplitude")
     sharpness, _ = _envelope(envelopes.frequency, "frequency")

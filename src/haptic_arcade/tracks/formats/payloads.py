@@ -9,29 +9,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from haptic_arcade.tracks.formats.pulses import IS_PATTERN, Pattern
-from haptic_arcade.tracks.formats.text import quoted
 from haptic_arcade.tracks.spans import Spans
 from haptic_arcade.tracks.track import (
     BATCH,
+    CONTROLLER,
     CONTROLLERS,
     FULL,
+    INTENSITY,
     MAX_HOURS,
     MAX_MS,
-    RANGES,
+    MOTOR,
     Track,
     TrackError,
     Whole,
     check_count,
     counted,
     distinct,
+    quoted,
+    wrong_version,
 )
 
 FORMAT_VERSION = 1
 NAME = f"Haptics, version {FORMAT_VERSION}"
 """Of a WebVTT file, or of an MP4 track."""
 
+DECIMAL = r"(?:\d++(?:[.,]\d++)?|[.,]\d++)(?:[eE][-+]?\d++)?"
 # A motor is one digit, so that a subtitle of "1,000,000" is not a level.
-_LEVEL = re.compile(r"\s*(\d{1,2})\s*[,;]\s*(\d)\s*[,;]\s*(\d*[.,]?\d+(?:e-\d+)?)\s*", re.ASCII)
+_LEVEL = re.compile(rf"\s*+(\d\d?)\s*+[,;]\s*+(\d)\s*+[,;]\s*+({DECIMAL})\s*+", re.ASCII)
 LOOKS_LIKE_LEVELS = re.compile(r"^[ \t]*+-?\d++[ \t]*+[,;][ \t]*+(?:-?\d\b|$)", re.MULTILINE)
 _CODES_PER_CHANNEL = FULL + 1
 _NOT_A_LEVEL = -1
@@ -45,9 +49,7 @@ def check_version(name: str) -> bool:
     """Say whether this is our name at all."""
     found = re.search(r"Haptics, version ([0-9]+)", name)
     if found and found[0] != NAME:
-        raise TrackError(
-            f"it has version {found[1]}, and this Haptic Arcade reads {FORMAT_VERSION}"
-        )
+        raise wrong_version(found[1], FORMAT_VERSION)
     return bool(found)
 
 
@@ -86,15 +88,11 @@ def _code_of(line: str) -> int:
     """Its channel and level as one number."""
     if not (found := _LEVEL.fullmatch(line)):
         raise TrackError(f"{quoted(line)} is not controller,motor,intensity, nor a cue's times")
-    controller, motor, level = int(found[1]), int(found[2]), float(found[3].replace(",", "."))
-    for name, fits in (
-        ("controller", controller < CONTROLLERS),
-        ("motor", motor < 2),
-        ("intensity", level <= 1),
-    ):
-        if not fits:
-            raise TrackError(f"{quoted(line)} is out of range: {RANGES[name]}")
-    return (2 * controller + motor) * _CODES_PER_CHANNEL + round(level * FULL)
+    controller, motor, level = (
+        each.checked(float(text.replace(",", ".")), text)
+        for each, text in zip((CONTROLLER, MOTOR, INTENSITY), found.groups(), strict=True)
+    )
+    return round(2 * controller + motor) * _CODES_PER_CHANNEL + round(level * FULL)
 
 
 class _Codes(dict[str, int]):
@@ -121,6 +119,10 @@ class CueReader:
 
     @property
     def is_subtitles(self) -> bool:
+        """A tie goes to haptics only for a pattern or a fraction, since "1, 0, 1" can be speech."""
+        if self.text_count and self.text_count == self.haptic_count:
+            has_fraction = any(code >= 0 and "." in line for line, code in self._codes.items())
+            return not (has_fraction or self._pattern.cache_info().currsize)
         return self.text_count > self.haptic_count
 
     def refuse(self, place: Callable[[], str], fault: object) -> None:

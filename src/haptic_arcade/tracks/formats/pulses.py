@@ -9,9 +9,16 @@ from collections import defaultdict
 
 import numpy as np
 
-from haptic_arcade.tracks.formats.text import quoted
 from haptic_arcade.tracks.spans import Spans
-from haptic_arcade.tracks.track import CHANNELS, FULL, MAX_MS, TrackError, check_count, rounded
+from haptic_arcade.tracks.track import (
+    CHANNELS,
+    FULL,
+    MAX_MS,
+    TrackError,
+    check_count,
+    quoted,
+    rounded,
+)
 
 _QUOTES = "\"'“”„‘’″\ufffd"  # noqa: RUF001 - as word processors change them
 IS_PATTERN = re.compile(rf"pulses[{_QUOTES}\s]*+:\s*+[\[{{]", re.IGNORECASE)
@@ -50,7 +57,9 @@ class Pattern:
         rows = []
         for duration_s, motors in _steps(text):
             if not 1 <= 1000 * duration_s <= MAX_MS:
-                raise TrackError(f"a step of a pattern lasts at least 0.001 s, not {duration_s:g}")
+                raise TrackError(
+                    f"a step of a pattern lasts from 0.001 s to a day, not {duration_s:g} s"
+                )
             start_ms, self._period_ms = self._period_ms, self._period_ms + 1000 * duration_s
             for channel, level in motors:
                 if channel not in range(CHANNELS) or not 0 <= level <= 1:

@@ -11,31 +11,36 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from haptic_arcade.tracks.formats.payloads import NoHapticsError, level_texts
-from haptic_arcade.tracks.formats.text import MAX_LINE, quoted
+from haptic_arcade.tracks.formats.payloads import DECIMAL, NoHapticsError, level_texts
+from haptic_arcade.tracks.formats.text import MAX_LINE
 from haptic_arcade.tracks.track import (
     BATCH,
+    CONTROLLER,
     CONTROLLERS,
+    FIELDS,
     FULL,
-    MAX_MS,
-    RANGES,
+    INTENSITY,
+    MOTOR,
+    TIME,
     Track,
     TrackError,
     check_count,
+    quoted,
 )
 
-COLUMNS = ("time", "controller", "motor", "intensity")
+COLUMNS = tuple(each.name for each in FIELDS)
 LINE_MS = 10
 LINE_CHANNELS = 6
 MAX_TITLE_LINES = 100
 _SEPARATORS = "\t;|, "
+_LEVELS_HEADER = "c1_left, c1_right, c2_left and so on"
 _MOTORS = {"left": 0, "right": 1}
 _NAME = re.compile(
-    r"(?P<time>time)(?:s|secs?|seconds|(?P<ms>ms|milliseconds))?|(?P<controller>controller)(?:id)?"
+    r"(?P<time>time(?:stamp)?)(?:s|secs?|seconds|(?P<ms>ms|milliseconds))?|(?P<controller>controller)(?:id)?"
     r"|(?P<motor>motor)(?:id)?|(?P<intensity>intensity)(?:01)?"
     rf"|c(?:ontroller)?(?P<number>[1-{CONTROLLERS}])(?P<side>left|right)"
 )
-_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(rf"[-+]?{DECIMAL}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -64,12 +69,17 @@ def _header_layout(separator: str, cells: list[str]) -> _Layout | None:
             raise TrackError(f"the header has no {missing[0]} column")
         if missing:
             return None
+    elif unknown := [c for n, c in enumerate(cells) if c.strip() and n not in columns.values()]:
+        if separator == " ":
+            return None
+        raise TrackError(f"the column {quoted(unknown[0])} is none of time, {_LEVELS_HEADER}")
     if repeated:
         raise TrackError(f"two columns are {quoted(repeated)}")
     return _Layout(separator, len(cells), columns, cells, time_ms)
 
 
-def _layout_of(line: str) -> _Layout | None:
+def _layout_of(line: str, above: str) -> _Layout | None:
+    """`above` is the last line that was not empty, which may be a header that is not known."""
     splits = {
         separator: next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         for separator in _SEPARATORS
@@ -81,10 +91,11 @@ def _layout_of(line: str) -> _Layout | None:
         filled = [index for index, cell in enumerate(cells) if cell.strip()]
         numbers = sum(bool(_NUMBER.fullmatch(cells[index].strip())) for index in filled)
         if numbers > max(len(filled) / 2, 1):  # so a first row with a faulty cell is no title
-            if len(filled) not in (2, LINE_CHANNELS):
+            is_under_names = len(list(filter(str.strip, above.split(separator)))) == len(filled)
+            if len(filled) != LINE_CHANNELS or is_under_names:
                 raise TrackError(
-                    f"{len(filled)} numbers could be a change or a line of levels. Put a header "
-                    f"above them: {','.join(COLUMNS)}, or c1_left,c1_right and so on"
+                    f"{len(filled)} numbers could be a change or a line of levels. Head them with "
+                    f"{','.join(COLUMNS)}, or with {_LEVELS_HEADER}"
                 )
             return _Layout(separator, filled[-1] + 1, dict(enumerate(filled)))
     return None
@@ -118,29 +129,21 @@ class _Cells:
     def time(self, cell: str) -> int:
         if ":" in cell:
             parts = map(self.number, reversed(cell.split(":", 2)))
-            time_ms = 1000.0 * sum(part * 60**power for power, part in enumerate(parts))
+            time_s: float = sum(part * 60**power for power, part in enumerate(parts))
         else:
-            time_ms = self._time_ms * self.number(cell)
-        return round(_checked("time", cell, time_ms, 0 <= time_ms <= MAX_MS))
+            time_s = self.number(cell) * self._time_ms / 1000
+        return round(1000 * TIME.checked(time_s, cell))
 
     def controller(self, cell: str) -> int:
-        index = self.number(cell)
-        return round(_checked("controller", cell, index, index in range(CONTROLLERS)))
+        return round(CONTROLLER.checked(self.number(cell), cell))
 
     def motor(self, cell: str) -> int:
-        index = _MOTORS.get(cell.strip().lower(), self.number(cell))
-        return round(_checked("motor", cell, index, index in (0, 1)))
+        return round(MOTOR.checked(_MOTORS.get(cell.strip().lower(), self.number(cell)), cell))
 
     def intensity(self, cell: str) -> int:
         number, percent, rest = cell.partition("%")
         level = self.number(number + rest) / (100 if percent else 1)
-        return round(FULL * _checked("intensity", cell, level, 0 <= level <= 1))
-
-
-def _checked(name: str, cell: str, value: float, fits: bool) -> float:
-    if not fits:
-        raise TrackError(f"the {name} is {quoted(cell) if cell else 'missing'}, but {RANGES[name]}")
-    return value
+        return round(FULL * INTENSITY.checked(level, cell))
 
 
 class _Table:
@@ -194,22 +197,23 @@ def _is_filler(row: list[str], header: list[str] | None) -> bool:
 
 def _read_rows(lines: Iterator[str], layout: _Layout, skipped: int) -> Track:
     table, width = _Table(layout), layout.width
-    rows = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=False)
-    doubted_at = 0
+    rows = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
+    doubted_at = done = 0
     try:
         for row in rows:
             try:
                 if len(row) > width and "".join(row[width:]).strip():
-                    raise TrackError(
-                        f"there are over {width} cells. Are its decimals after commas?"
-                    )
+                    raise TrackError(f"there are over {width} cells, perhaps from decimal commas")
                 table.add(row if len(row) >= width else row + [""] * width)
             except TrackError:
                 if not _is_filler(row, layout.header):
                     raise
             if table.cells.doubt and not doubted_at:
                 doubted_at = rows.line_num
-    except (TrackError, csv.Error) as error:
+            done = rows.line_num
+    except csv.Error as error:
+        raise TrackError(f"line {skipped + done + 1}: a quote is not closed ({error})") from error
+    except TrackError as error:
         raise TrackError(f"line {skipped + rows.line_num}: {error}") from error
     if doubt := table.cells.doubt:
         raise TrackError(
@@ -221,17 +225,20 @@ def _read_rows(lines: Iterator[str], layout: _Layout, skipped: int) -> Track:
 
 def read(stream: TextIO) -> Track:
     lines = iter(functools.partial(stream.readline, MAX_LINE), "")
+    above = ""
     for number, line in enumerate(itertools.islice(lines, MAX_TITLE_LINES), 1):
         try:
-            layout = None if line.startswith("sep=") else _layout_of(line.rstrip("\n"))
+            layout = None if line.startswith("sep=") else _layout_of(line.rstrip("\n"), above)
         except (TrackError, csv.Error) as error:
             raise TrackError(f"line {number}: {error}") from error
         if layout is not None:
             return _read_rows(itertools.chain([line], lines), layout, number - 1)
+        above = line if line.strip() else above
     raise NoHapticsError(f"it has neither the header {','.join(COLUMNS)} nor lines of six levels")
 
 
 def write_changes(track: Track) -> Iterator[bytes]:
+    check_count(track.change_count)
     yield ",".join(COLUMNS).encode() + b"\n"
     for times_ms, channels, levels in track.batches():
         columns = (*np.divmod(times_ms, 1000), level_texts()[channels, levels])

@@ -23,8 +23,3 @@ def as_text(file: BinaryIO) -> TextIO:
     encoding = json.detect_encoding(file.read(4))
     file.seek(0)
     return io.TextIOWrapper(file, encoding, errors="replace")
-
-
-def quoted(text: str) -> str:
-    """Short, and safe to print."""
-    return repr(text[:40] + "…" * (len(text) > 40))

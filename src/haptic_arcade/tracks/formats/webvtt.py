@@ -20,8 +20,8 @@ from haptic_arcade.tracks.formats.payloads import (
     states,
 )
 from haptic_arcade.tracks.formats.pulses import IS_PATTERN
-from haptic_arcade.tracks.formats.text import MAX_LINE, quoted
-from haptic_arcade.tracks.track import Track, TrackError, Whole
+from haptic_arcade.tracks.formats.text import MAX_LINE
+from haptic_arcade.tracks.track import Track, TrackError, Whole, quoted
 
 HEADER = f"WEBVTT - {NAME}"
 
@@ -33,7 +33,7 @@ _STAMP = (
 _TIMING = re.compile(rf"\n[^\S\n]*+{_STAMP}[^\S\n]*+{_ARROW}[^\S\n]*+{_STAMP}")
 _PLAIN = re.compile(r"(?:\n[0-9]++,[0-9,.]++)++\n?")
 _BROKEN_TIMING = re.compile(rf"^[^\S\n]*+-?[0-9]++[0-9:.,]*+[^\S\n]*+{_ARROW}.*", re.MULTILINE)
-_SETTINGS = re.compile(r"\s++(?!pulses)[a-z].*", re.IGNORECASE)
+_SETTINGS = re.compile(r"\s++(?!pulses|.*,\s*+\d)[a-z].*", re.IGNORECASE)
 _BLANK_LINES = re.compile(r"\n[^\S\n]*+\n")
 _COMMENT = re.compile(r"\s*+(?:NOTE|STYLE|REGION)(?:\s|$)")
 # What each character of HH:MM:SS and of the three decimals is worth.
@@ -113,6 +113,7 @@ def _check_head(cues: Cues, refuse: Callable[[Callable[[], str], str], None]) ->
         if stray and not _COMMENT.match(block):
             place = functools.partial(cues.place_at, head.index(block) + stray.start())
             refuse(place, "a cue needs a line of times before it, as in 00:11.000 --> 00:13.000")
+            return
 
 
 def _check_timings(cues: Cues, reader: CueReader) -> None:

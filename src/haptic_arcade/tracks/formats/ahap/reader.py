@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from haptic_arcade.tracks.design import Design, Line, Transient
+from haptic_arcade.tracks.design import BOTH_MOTORS, Design, Line, Transient
 from haptic_arcade.tracks.formats.ahap.entries import (
     INTENSITY,
     INTENSITY_CONTROL,
@@ -22,15 +22,23 @@ from haptic_arcade.tracks.formats.ahap.entries import (
     Point,
 )
 from haptic_arcade.tracks.formats.documents import Json, decoded
-from haptic_arcade.tracks.formats.text import quoted
 from haptic_arcade.tracks.mixer import MAX_VOICES
 from haptic_arcade.tracks.spans import Spans
-from haptic_arcade.tracks.track import MAX_HOURS, MAX_MS, Track, TrackError, check_count, counted
+from haptic_arcade.tracks.track import (
+    MAX_HOURS,
+    MAX_MS,
+    Track,
+    TrackError,
+    check_count,
+    counted,
+    quoted,
+    wrong_version,
+)
 
-# Apple states no default for the first two. These give half strength.
+# Apple states no default for the first two. These give half strength, on both motors.
 _DEFAULTS = {
     INTENSITY: math.sqrt(0.5),
-    SHARPNESS: 0.5,
+    SHARPNESS: math.sqrt(BOTH_MOTORS),
     "AttackTime": 0.0,
     "DecayTime": 0.0,
     "ReleaseTime": 0.0,
@@ -125,9 +133,7 @@ class _Pattern:
         self.dropped: Counter[str] = Counter()
         file = decoded(msgspec.json.Decoder(_File, strict=False), text)
         if not VERSION <= file.version < VERSION + 1:
-            raise TrackError(
-                f"it has version {file.version:g}, and this Haptic Arcade reads {VERSION}"
-            )
+            raise wrong_version(f"{file.version:g}", VERSION)
         decoder = msgspec.json.Decoder(Entry, strict=False)
         for index, raw in enumerate(file.pattern):
             place = f"Pattern[{index}]"
@@ -161,12 +167,13 @@ class _Pattern:
         if event.kind.startswith("Audio"):
             self.dropped["audio event"] += 1
             return
-        settings = dict(_DEFAULTS)
+        is_transient = event.kind == "HapticTransient"
+        settings = _DEFAULTS | ({SHARPNESS: BOTH_MOTORS} if is_transient else {})
         for each in event.settings:
             _check_finite(each.value, place)
             if known := self._known(each.name, _DEFAULTS):
                 settings[known] = min(max(each.value, 0.0), 1.0)
-        if event.kind == "HapticTransient":
+        if is_transient:
             time_s = round(event.time_s, _DECIMALS)
             self.transients.append(Transient(time_s, settings[INTENSITY], settings[SHARPNESS]))
         elif event.duration_s is None:
@@ -215,7 +222,9 @@ def read(text: Json) -> Track:
         notes.append(f"Timed {counted(chained, 'chained curve')} from the start, as Lofelt does.")
     gain, shift = (pattern.controls.pop(n).line() for n in (INTENSITY_CONTROL, SHARPNESS_CONTROL))
     first, *others = _lanes(pattern.strokes) or [[]]
-    check_count(len(others) * len(gain.values), "with its curves applied to each event, it")
+    if others:
+        steps = sum(len(line.edges_ms()) for line in (gain, shift))
+        check_count(len(others) * steps, "with its curves applied to each event, it")
     design = _design_of(first, gain, shift)
     if others:
         design.add_to(spans := Spans())

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from haptic_arcade.tracks.formats.payloads import NoHapticsError
-from haptic_arcade.tracks.formats.text import quoted
-from haptic_arcade.tracks.track import TrackError
+from haptic_arcade.tracks.track import TrackError, quoted
 
 MAX_INDEX_BYTES = 256 << 20
 MAX_TOP_BOXES = 1_000_000

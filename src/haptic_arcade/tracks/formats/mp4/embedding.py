@@ -16,10 +16,10 @@ from haptic_arcade.tracks.formats.mp4.boxes import (
     rows,
     top_boxes,
 )
-from haptic_arcade.tracks.formats.mp4.reader import read_text_track, text_tracks
+from haptic_arcade.tracks.formats.mp4.reader import is_ours, text_tracks
 from haptic_arcade.tracks.formats.mp4.samples import BASE_OFFSET, chunk_offsets, track_id
 from haptic_arcade.tracks.formats.mp4.writer import Form, TextTrack
-from haptic_arcade.tracks.track import Track, TrackError, counted
+from haptic_arcade.tracks.track import Track, counted
 
 COPY_BYTES = 1 << 20
 NARROW_LIMIT = 1 << 32
@@ -44,7 +44,7 @@ class Embedding:
         self._video, self._extents = video, top_boxes(video)
         self._movie = movie = movie_of(video, self._extents)
         self._text = TextTrack(track, form)
-        old = [trak for trak in text_tracks(movie) if self._is_haptic(trak)]
+        old = list(filter(is_ours, text_tracks(movie)))
         self._old_ids = set(map(track_id, old))
         self._kept = [trak for trak in movie.each(b"trak") if track_id(trak) not in self._old_ids]
         self._skipped = self._data_of(old)
@@ -56,16 +56,9 @@ class Embedding:
         ticks_per_s = header.after_dates()
         (self._video_ticks,) = header.unpack(self._length_layout, self._length_at)
         self._ticks = math.ceil(self._text.duration_ms * ticks_per_s / 1000)
-        if 0 < self._video_ticks / ticks_per_s < track.duration_s - 0.1:
-            over_s = track.duration_s - self._video_ticks / ticks_per_s
+        over_s = track.duration_s - self._video_ticks / ticks_per_s
+        if over_s > 0.1 and not movie.find(b"mvex"):  # its header leaves out any fragments
             self.notes.append(f"The track runs {over_s:.1f} s past the end of the video.")
-
-    def _is_haptic(self, trak: Box) -> bool:
-        """A text track that cannot be read is kept, like everything else that is not ours."""
-        try:
-            return read_text_track(self._video, self._extents, self._movie, trak) is not None
-        except TrackError:
-            return False
 
     def _data_of(self, old: list[Box]) -> Extent | None:
         """The samples of an earlier embedding, which would otherwise pile up."""

@@ -26,8 +26,10 @@ def _form_of(trak: Box) -> str:
     return _FORMS.get(entry.kind, "") if entry else ""
 
 
-def _is_named(trak: Box) -> bool:
-    return check_version(str(trak.get(b"mdia", b"hdlr").body[24:100], "latin-1"))
+def is_ours(trak: Box) -> bool:
+    """By its name."""
+    handler = trak.find(b"mdia", b"hdlr")
+    return handler is not None and check_version(str(handler.body[24:100], "latin-1"))
 
 
 def _contents(file: BinaryIO, offsets: Whole, sizes: Whole) -> Iterator[bytes]:
@@ -93,9 +95,9 @@ def _check_places(samples: Samples, file_bytes: int, name: str) -> None:
             raise TrackError(f"{name}: sample {faulty.argmax() + 1} {fault}")
 
 
-def read_text_track(file: BinaryIO, extents: list[Extent], movie: Box, trak: Box) -> Track | None:
+def _read_text_track(file: BinaryIO, extents: list[Extent], movie: Box, trak: Box) -> Track | None:
     """None if it is subtitles. One without our name is, unless it is haptics throughout."""
-    form, name, is_named = _form_of(trak), f"track {track_id(trak)}", _is_named(trak)
+    form, name, is_named = _form_of(trak), f"track {track_id(trak)}", is_ours(trak)
     samples = samples_of(file, extents, movie, trak)
     _check_places(samples, extents[-1].end, name)
     starts_ms, ends_ms = times_ms(samples, movie, trak)
@@ -131,17 +133,21 @@ def read(file: BinaryIO) -> Track:
     extents = top_boxes(file)
     movie = movie_of(file, extents)
     traks = text_tracks(movie)
-    found = [read_text_track(file, extents, movie, trak) for trak in traks]
-    if not (tracks := [track for track in found if track is not None]):
-        raise NoHapticsError("its text is subtitles" if traks else "it has no text track")
+    tracks: list[Track] = []
+    fault = None
+    for trak in sorted(traks, key=is_ours, reverse=True):
+        try:
+            tracks += filter(None, [_read_text_track(file, extents, movie, trak)])
+        except TrackError as error:
+            if is_ours(trak):
+                raise
+            fault = fault or error
+    if not tracks:
+        why = "its text is subtitles or chapters, or is empty" if traks else "it has no text track"
+        raise fault or NoHapticsError(why)
     dropped = [f"Dropped {counted(len(tracks) - 1, 'haptic track')} after the first."]
     return replace(tracks[0], notes=(*tracks[0].notes, *dropped[: len(tracks) - 1]))
 
 
 def has_other_tracks(file: BinaryIO) -> bool:
-    extents = top_boxes(file)
-    movie = movie_of(file, extents)
-    return not all(
-        _form_of(trak) and read_text_track(file, extents, movie, trak)
-        for trak in movie.each(b"trak")
-    )
+    return not all(map(is_ours, movie_of(file, top_boxes(file)).each(b"trak")))
