@@ -13,7 +13,7 @@ from benchmarks import Target
 from haptic_arcade import read_track
 from support import rig
 
-LONG_S, CHANGES_PER_S, ROUNDS = 7200, 100, 3
+LONG_S, CHANGES_PER_S, ROUNDS = 7200, 100, 5
 OUTPUTS = {
     "WebVTT": ["a.vtt"],
     "CSV": ["a.csv"],

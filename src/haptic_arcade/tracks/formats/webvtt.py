@@ -31,7 +31,6 @@ _STAMP = (
 )
 # In the paper a payload runs on from the end time, which is why that stops at three decimals.
 _TIMING = re.compile(rf"\n[^\S\n]*+{_STAMP}[^\S\n]*+{_ARROW}[^\S\n]*+{_STAMP}")
-_PLAIN = re.compile(r"(?:\n[0-9]++,[0-9,.]++)++\n?")
 _BROKEN_TIMING = re.compile(rf"^[^\S\n]*+-?[0-9]++[0-9:.,]*+[^\S\n]*+{_ARROW}.*", re.MULTILINE)
 _SETTINGS = re.compile(r"\s++(?!pulses|.*,\s*+\d)[a-z].*", re.IGNORECASE)
 _BLANK_LINES = re.compile(r"\n[^\S\n]*+\n")
@@ -70,6 +69,12 @@ def _milliseconds(clocks: list[str], decimals: list[str]) -> Whole:
     return worth(clocks, str.rjust, _CLOCK_MS) + worth(decimals, str.ljust, _DECIMALS_MS)
 
 
+def _are_bare(rests: list[str]) -> bool:
+    """With no word and no blank line, there is no setting, comment or identifier to take out."""
+    joined = ",".join(rests).encode()
+    return b"\n\n" not in joined and not joined.translate(None, b"0123456789,.\n")
+
+
 def _payload(rest: str) -> str:
     """From all that lies between two timings: less settings, comments and the next identifier."""
     first, newline, more = rest.partition("\n")
@@ -93,9 +98,8 @@ def read_cues(stream: TextIO) -> Iterator[Cues]:
             cut = text.rfind("\n", 0, rest_at) if len(parts) > 1 else 0
             text, kept = text[:cut], text[cut:]
             del parts[-5:]
-        payloads = [
-            rest.strip() if _PLAIN.fullmatch(rest) else _payload(rest) for rest in parts[5::5]
-        ]
+        rests = parts[5::5]
+        payloads = list(map(str.strip if _are_bare(rests) else _payload, rests))
         starts_ms, ends_ms = (_milliseconds(parts[n::5], parts[n + 1 :: 5]) for n in (1, 3))
         yield Cues(starts_ms, ends_ms, payloads, text, line)
         text, line = kept, line + text.count("\n")
