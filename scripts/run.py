@@ -13,7 +13,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # For each task: the extra that it needs, and the interpreter's arguments.
 TASKS = {
     "play": ("", ["-P", "-m", "haptic_arcade"]),
-    "test": ("test", ["-m", "pytest", "-n", "2", "--dist", "worksteal"]),
+    "test": ("test", ["-m", "pytest", "-n", "3", "--dist", "worksteal"]),
     "bench": ("bench", ["-m", "benchmarks"]),
     "lint": ("lint", ["scripts/lint.py"]),
 }

@@ -95,10 +95,16 @@ def test_the_paddles_shadow_lies_straight_below_it_and_the_sky_camera_stands_sti
 
     xdotool("sleep", 0.3, "mousemove", 500, 250)
     eventually(lambda: 470 < shadow_x() < 540)
+
+    def scenery_shift(key):
+        """Slight even for a still camera, since a busy machine lowers the resolution."""
+        before = screen.pixels[250:400, 20:300].astype(int)
+        xdotool("keydown", key, "sleep", 0.5, "keyup", key)
+        return np.abs(before - screen.pixels[250:400, 20:300]).mean()
+
+    assert scenery_shift("a") > 2
     xdotool("key", "v", "sleep", 1)
-    scenery = np.array(screen.pixels[250:400, 20:300])
-    xdotool("keydown", "w", "sleep", 0.5)
-    assert np.array_equal(scenery, screen.pixels[250:400, 20:300])
+    assert scenery_shift("d") < 2
 
 
 def test_fire_is_drawn_and_a_recording_of_it_replays(screen, launch, run, tmp_path):

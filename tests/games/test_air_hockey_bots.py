@@ -14,9 +14,9 @@ def test_the_better_player_wins_nine_times_in_ten(pair, mode):
     assert sum(duel(*pair, seed, mode=mode)[0] for seed in range(20)) >= 18
 
 
-@MODES
-def test_hard_can_be_beaten_by_a_lesser_bot(mode):
-    assert any(duel("medium", "hard", seed, mode=mode)[0] for seed in range(200))
+@pytest.mark.parametrize(("mode", "likely_seed"), [("classic", 19), ("table", 40)])
+def test_hard_can_be_beaten_by_a_lesser_bot(mode, likely_seed):
+    assert any(duel("medium", "hard", seed, mode=mode)[0] for seed in (likely_seed, *range(200)))
 
 
 @pytest.mark.parametrize(
