@@ -1,0 +1,1 @@
+"""Where a broadcast's levels come from."""
