@@ -16,10 +16,10 @@ class RumbleTap:
         """For each 10 ms since the last call: the board's time, and six levels from 0 to 1."""
         self._board.poll()
         samples = self._part.samples
-        rows = [(each.time_s, list(map(_level, each.channels))) for each in samples]
+        rows = [(each.time_s, list(map(level_of, each.channels))) for each in samples]
         samples.clear()
         return rows
 
 
-def _level(counts: int) -> float:
+def level_of(counts: int) -> float:
     return min(max((RESTING_COUNTS - counts) / (RESTING_COUNTS - FULL_COUNTS), 0.0), 1.0)
