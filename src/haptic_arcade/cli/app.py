@@ -2,7 +2,7 @@
 
 import typer
 
-from haptic_arcade.cli import devices, feel, play, replay, sim, track
+from haptic_arcade.cli import devices, feel, play, relay, replay, sim, track
 
 app = typer.Typer(
     add_completion=False,
@@ -14,6 +14,7 @@ app.command("sim")(sim.sim)
 app.command("replay")(replay.replay)
 app.command("devices")(devices.devices)
 app.command("feel")(feel.feel)
+app.command("relay")(relay.relay)
 app.add_typer(track.app, name="track")
 
 

@@ -158,7 +158,11 @@ def _stamps(times_ms: Whole) -> list[bytes]:
 
 def write(track: Track) -> Iterator[bytes]:
     yield HEADER.encode() + b"\n"
+    yield from write_cues(track)
+
+
+def write_cues(track: Track, later_ms: int = 0) -> Iterator[bytes]:
     for edges_ms, payloads in states(track):
-        stamps = _stamps(edges_ms)
+        stamps = _stamps(edges_ms + later_ms)
         cues = zip(stamps, stamps[1:], payloads, strict=False)
         yield b"".join([b"\n%b --> %b%b\n" % cue for cue in cues if cue[2]])

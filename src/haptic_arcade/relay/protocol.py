@@ -1,0 +1,70 @@
+"""What broadcasters, relays and viewers say to each other. Times are the relay's, in Unix ms."""
+
+import time
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+VERSION = 1
+USUAL_PORT = 47810
+CONTROLLERS = 3
+CHANNELS = 2 * CONTROLLERS
+FULL = 1000
+"""As in a track, whose module would load NumPy."""
+# No cue lasts longer, so whatever dies, every motor is still within 2 s. A held level is renewed.
+LEASE_MS = 1800
+RENEW_MS = 600
+MAX_DELAY_S = 120
+HISTORY_MS = 1000 * MAX_DELAY_S + 2000
+RETENTION_MS = 24 * 3_600_000
+MAX_BATCH_CUES = 500
+MAX_MESSAGE_BYTES = 32 << 10
+# WebSocket close codes.
+UNAUTHORISED, NO_SESSION, REPLACED, TOO_CHATTY = 4401, 4404, 4409, 4429
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Cue(NamedTuple):
+    """It takes over its motor from any earlier cue, and then ends by itself."""
+
+    time_ms: Annotated[int, Meta(ge=0, le=1 << 53)]
+    channel: Annotated[int, Meta(ge=0, lt=CHANNELS)]
+    level: Annotated[int, Meta(ge=0, le=FULL)]
+    length_ms: Annotated[int, Meta(ge=0, le=LEASE_MS)]
+
+    def level_at(self, time_ms: float) -> int:
+        return self.level if time_ms < self.time_ms + self.length_ms else 0
+
+
+class Up(Struct, omit_defaults=True):
+    """To the relay: a broadcaster's batch, or anybody's ping."""
+
+    seq: Annotated[int, Meta(ge=0, le=1 << 53)] = 0
+    cues: Annotated[list[Cue], Meta(max_length=MAX_BATCH_CUES)] = []
+    ping: float | None = None
+
+
+class Down(Struct, omit_defaults=True):
+    """From the relay: a greeting, which has the version; cues; or an answer."""
+
+    version: int | None = None
+    now: int | None = None
+    seq: int | None = None
+    cues: list[Cue] = []
+    pong: float | None = None
+    viewers: int | None = None
+    ack: int | None = None
+    nack: int | None = None
+    reason: str = ""
+    expected: int | None = None
+
+
+class Ticket(Struct):
+    """A new session. Only its creator ever sees the token."""
+
+    id: str
+    token: str
+    watch_url: str
