@@ -1,0 +1,75 @@
+// Cues fetched as finished WebVTT segments, which a CDN can cache.
+
+import { spansOfWebVtt } from "./webvtt.js";
+
+const SEGMENT_MS = 4000;
+// By then the relay has the segment's last cues.
+const SETTLED_MS = 3000;
+const POLL_MS = 250;
+const RETRY_MS = 2000;
+const PATIENCE_MS = 5000;
+const CLOCK_READINGS = 3;
+const CLOCK_LASTS_MS = 300_000;
+
+export class SegmentFeed {
+  leastDelayS = 10;
+  #session;
+  #held = new Set();
+  #clockDueMs = 0;
+  #isRunning = false;
+
+  constructor(session) {
+    this.#session = session;
+  }
+
+  /** What to fetch follows from the playhead. */
+  setDelay() {
+    if (!this.#isRunning) this.#run();
+  }
+
+  checkClock() {
+    this.#clockDueMs = 0;
+  }
+
+  async #run() {
+    this.#isRunning = true;
+    for (;;) {
+      const state = await this.#fetchDue().catch(() => "lost");
+      this.#session.onState(state);
+      if (state === "gone") return;
+      await new Promise((resolve) => setTimeout(resolve, state === "live" ? POLL_MS : RETRY_MS));
+    }
+  }
+
+  async #fetchDue() {
+    const { address, clock, playhead, timeline, onState, onCues } = this.#session;
+    if (performance.now() >= this.#clockDueMs) await this.#readClock();
+    const first = Math.floor(playhead.positionMs / SEGMENT_MS);
+    for (const number of this.#held) if (number < first) this.#held.delete(number);
+    for (let number = first; (number + 1) * SEGMENT_MS + SETTLED_MS <= clock.nowMs; number++) {
+      if (this.#held.has(number)) continue;
+      const response = await get(new URL(`segments/${number}.vtt`, address));
+      if (response.status === 404) return "gone";
+      if (!response.ok) return "lost";
+      timeline.addSpans(spansOfWebVtt(await response.text()), number * SEGMENT_MS);
+      this.#held.add(number);
+      onState("live");
+      onCues();
+    }
+    return "live";
+  }
+
+  async #readClock() {
+    for (let count = 0; count < CLOCK_READINGS; count++) {
+      const askedMs = performance.now();
+      const { now } = await (await get("../healthz", { cache: "no-store" })).json();
+      if (!Number.isFinite(now)) throw new Error("The relay did not give its time.");
+      this.#session.clock.read(askedMs, now);
+    }
+    this.#clockDueMs = performance.now() + CLOCK_LASTS_MS;
+  }
+}
+
+function get(address, options = {}) {
+  return fetch(address, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
+}
