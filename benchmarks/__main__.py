@@ -24,6 +24,7 @@ NAMES = (
     "stiffness",
     "drivers",
     "tracks",
+    "relay",
 )
 
 

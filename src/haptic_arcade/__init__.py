@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from haptic_arcade.errors import ArcadeError
 
 if TYPE_CHECKING:
+    from haptic_arcade.broadcast.live import Broadcast
     from haptic_arcade.physics import Body, Contact, Feel, Hand, Material, World
     from haptic_arcade.tracks.formats import embed_track, load_cue, read_track, write_track
     from haptic_arcade.tracks.plot import plot_track
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ArcadeError",
     "Body",
+    "Broadcast",
     "Contact",
     "Feel",
     "Hand",
@@ -29,6 +31,7 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(("Body", "Contact", "Feel", "Hand", "Material", "World"), "physics"),
     **dict.fromkeys(("embed_track", "load_cue", "read_track", "write_track"), "tracks.formats"),
+    "Broadcast": "broadcast.live",
     "plot_track": "tracks.plot",
     "Track": "tracks.track",
 }

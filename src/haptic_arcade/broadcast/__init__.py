@@ -1,1 +1,1 @@
-"""Touch away from the game: feeling a track on a device of your own."""
+"""Touch away from the game: capturing it, sending it to a relay, and feeling it."""

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 
 from haptic_arcade.broadcast.outputs import Output
+from haptic_arcade.relay.protocol import CONTROLLERS
 from haptic_arcade.tracks.track import Track
 
-CONTROLLERS_SENT = 3
 # A pad holds its last pulse back until its link is ready for it, which takes up to 50 ms.
 LINGER_S = 0.12
 
@@ -30,5 +30,5 @@ def play_track(
         if is_tap:
             output.tap(due_s)
         else:
-            output.change([track.levels_at(due_s, n) for n in range(CONTROLLERS_SENT)], due_s)
+            output.change([track.levels_at(due_s, n) for n in range(CONTROLLERS)], due_s)
     wait_until(duration_s + LINGER_S)

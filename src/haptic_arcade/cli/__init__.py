@@ -1,6 +1,7 @@
 """The haptic-arcade command."""
 
 import contextlib
+import itertools
 import os
 import signal
 import sys
@@ -9,10 +10,20 @@ from haptic_arcade.errors import ArcadeError
 from haptic_arcade.servo.spawn import spawned_servo
 
 
+def _with_broadcast_url(words: list[str]) -> list[str]:
+    """The parser has no optional values, so a bare --broadcast is given an empty one."""
+    filled = list(words)
+    for index, (word, after) in enumerate(itertools.zip_longest(words, words[1:], fillvalue="")):
+        is_url = "://" in after or ({".", ":"} & set(after) and not after.endswith(".py"))
+        if word == "--broadcast" and (after.startswith("-") or not is_url):
+            filled[index] = "--broadcast="
+    return filled
+
+
 def main() -> None:
     # A polite kill unwinds as Ctrl-C does, so that a recording is closed properly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if sys.platform != "win32" and sys.argv[1:2] in (["devices"], ["feel"]):
+    if sys.platform != "win32" and sys.argv[1:2] in (["devices"], ["feel"], ["broadcast"]):
         # It may have a motor on, so a closed terminal must unwind it, and Ctrl-Z not halt it.
         signal.signal(signal.SIGHUP, signal.default_int_handler)
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)
@@ -25,7 +36,7 @@ def main() -> None:
         with spawned_servo() if plays else contextlib.nullcontext() as child:
             from haptic_arcade.cli.app import app
 
-            app(prog_name="haptic-arcade", obj=child)
+            app(_with_broadcast_url(sys.argv[1:]), prog_name="haptic-arcade", obj=child)
     except ArcadeError as error:
         print(error, file=sys.stderr)
         sys.exit(1)

@@ -1,17 +1,21 @@
 """haptic-arcade feel"""
 
+import contextlib
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from haptic_arcade.cli.track import Controller, File, read_aloud
+from haptic_arcade.cli.terminal import progress_bar, say
+from haptic_arcade.cli.track import Controller, read_aloud
 from haptic_arcade.errors import ArcadeError
-
-MAX_DELAY_S = 120
 
 
 def feel(
-    file: File,
+    what: Annotated[
+        str,
+        typer.Argument(metavar="URL_OR_FILE", help="A broadcast's link, a track, or a video."),
+    ],
     output: Annotated[
         str | None,
         typer.Option(
@@ -20,25 +24,47 @@ def feel(
             "By default the first gamepad.",
         ),
     ] = None,
-    delay: Annotated[float, typer.Option(metavar="SECONDS", help="Wait this long first.")] = 0.0,
+    delay: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Play it this much later, to match a video.")
+    ] = 0.0,
     controller: Controller = None,
 ) -> None:
-    """Play a haptic track on a gamepad, or any device with motors."""
-    from haptic_arcade.broadcast.outputs import Lines, open_output
-    from haptic_arcade.broadcast.playing import CONTROLLERS_SENT, play_track
+    """Feel a broadcast or a haptic track on a gamepad, or any device with motors."""
     from haptic_arcade.cli.reporting import stopping_safely
-    from haptic_arcade.cli.terminal import progress_bar, say
-    from haptic_arcade.display.preferences import load_preferences
+    from haptic_arcade.relay.protocol import MAX_DELAY_S
 
     if not 0 <= delay <= MAX_DELAY_S:
         raise ArcadeError(f"--delay must be from 0 to {MAX_DELAY_S}, not {delay:g}.")
-    track = read_aloud(file, controller)
-    with stopping_safely(), open_output(output, load_preferences().strengths) as device:
+    with stopping_safely():
+        (_feel_broadcast if "://" in what else _feel_file)(what, output, delay, controller)
+
+
+def _feel_broadcast(link: str, output: str | None, delay_s: float, controller: int | None) -> None:
+    from haptic_arcade.broadcast.outputs import open_output
+    from haptic_arcade.broadcast.watching import Watcher, watch
+    from haptic_arcade.display.preferences import load_preferences
+    from haptic_arcade.relay.protocol import CONTROLLERS
+
+    if controller not in (None, *range(CONTROLLERS)):
+        raise ArcadeError("A broadcast's controllers are 0, 1 and 2.")
+    (watcher := Watcher(link, delay_s)).open()
+    with contextlib.closing(watcher), open_output(output, load_preferences().strengths) as device:
+        watch(watcher, device, controller, say)
+
+
+def _feel_file(file: str, output: str | None, delay_s: float, controller: int | None) -> None:
+    from haptic_arcade.broadcast.outputs import Lines, open_output
+    from haptic_arcade.broadcast.playing import play_track
+    from haptic_arcade.display.preferences import load_preferences
+    from haptic_arcade.relay.protocol import CONTROLLERS
+
+    track = read_aloud(Path(file), controller)
+    with open_output(output, load_preferences().strengths) as device:
         is_lines, running = isinstance(device, Lines), track.controllers
-        played = [each for each in running if each < CONTROLLERS_SENT] if is_lines else running[:1]
+        played = [each for each in running if each < CONTROLLERS] if is_lines else running[:1]
         if played != running:
             others = ", ".join(str(each) for each in running if each not in played)
             say(f"Controller {others} is left out. --controller chooses one.")
         say(f"Playing {track.duration_s:.1f} s on {device.name}.")
         with progress_bar(is_shown=not is_lines) as progress:
-            play_track(track if is_lines else track.only(), device, delay, progress)
+            play_track(track if is_lines else track.only(), device, delay_s, progress)

@@ -16,7 +16,7 @@ from haptic_arcade.games.catalog import BUILT_IN
 from haptic_arcade.netplay import meet
 from haptic_arcade.netplay.invitation import Invitation
 from haptic_arcade.servo import messages
-from haptic_arcade.servo.messages import WAITING, Start
+from haptic_arcade.servo.messages import WAITING, Listener, Start
 from haptic_arcade.servo.records import Result
 from haptic_arcade.servo.seat_spec import SeatSpec
 from haptic_arcade.servo.session import Session
@@ -53,11 +53,15 @@ def await_result(session: Session) -> Result:
 
 
 def play_headless(
-    child: Child, request: Start, record: Path | None, invitation: Invitation | None
+    child: Child,
+    request: Start,
+    record: Path | None,
+    invitation: Invitation | None,
+    capture: Listener | None,
 ) -> Result:
     preferences, best_times = load_preferences(), BestTimes()
     with recording_to(record) as recorder, Session(child) as session:
-        session.listeners += [say_notice, best_times, *filter(None, [recorder])]
+        session.listeners += [say_notice, best_times, *filter(None, [recorder, capture])]
         session.send(preferences.strengths)
         with contextlib.ExitStack() as network:
             if invitation is None:

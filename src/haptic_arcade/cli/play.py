@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +16,7 @@ from haptic_arcade.servo.spawn import Child
 
 if TYPE_CHECKING:
     from haptic_arcade.netplay.invitation import Invitation
-    from haptic_arcade.servo.messages import Start
+    from haptic_arcade.servo.messages import Listener, Start
     from haptic_arcade.servo.records import Result
 
 Headless = Annotated[bool, typer.Option("--headless", help="Run in real time with no window.")]
@@ -27,6 +28,15 @@ Join = Annotated[str | None, typer.Option(metavar="ADDRESS:PORT", help="Join a h
 Code = Annotated[
     str | None,
     typer.Option(metavar="WORD", help="The join code. A host makes one up unless given."),
+]
+Relay = Annotated[
+    str | None,
+    typer.Option(
+        "--broadcast",
+        metavar="[URL]",
+        help="Let anyone with the link feel the match: through this relay or, with no URL, on the "
+        "local network.",
+    ),
 ]
 
 
@@ -44,6 +54,7 @@ def play(
     host: Host = None,
     join: Join = None,
     code: Code = None,
+    relay: Relay = None,
 ) -> None:
     """Play a game. With no seat named, the best device present plays a medium bot."""
     from haptic_arcade.cli.reporting import print_result, stopping_safely
@@ -52,16 +63,28 @@ def play(
     request = options.checked_request(game, (p1, p2), seed, seconds, settings)
     invitation = _invitation(host, join, code)
     result: Result | None
-    with stopping_safely():
+    with stopping_safely(), _broadcasting(relay) as capture:
         if headless:
             from haptic_arcade.cli.headless import play_headless
 
-            result = play_headless(context.obj, request, record, invitation)
+            result = play_headless(context.obj, request, record, invitation, capture)
         else:
             once = as_json or seconds is not None
-            result = _play_in_window(context.obj, request, record, invitation, once=once)
+            result = _play_in_window(context.obj, request, record, invitation, capture, once=once)
     if result is not None:
         print_result(result, as_json=as_json)
+
+
+@contextlib.contextmanager
+def _broadcasting(relay: str | None) -> Iterator[Listener | None]:
+    if relay is None:
+        yield None
+        return
+    from haptic_arcade.broadcast.matches import MatchCapture
+    from haptic_arcade.cli.on_air import on_air
+
+    with on_air(relay or None, None, as_json=False) as broadcast:
+        yield MatchCapture(broadcast)
 
 
 def _invitation(host: str | None, join: str | None, code: str | None) -> Invitation | None:
@@ -79,7 +102,7 @@ def _invitation(host: str | None, join: str | None, code: str | None) -> Invitat
 
 
 def open_menu(child: Child) -> None:
-    _play_in_window(child, None, None, None, once=False)
+    _play_in_window(child, None, None, None, None, once=False)
 
 
 def _play_in_window(
@@ -87,6 +110,7 @@ def _play_in_window(
     request: Start | None,
     record: Path | None,
     invitation: Invitation | None,
+    capture: Listener | None,
     *,
     once: bool,
 ) -> Result | None:
@@ -106,9 +130,9 @@ def _play_in_window(
     except NoScreenError as error:
         from haptic_arcade.cli.headless import demonstrate, play_headless
 
-        if request is not None and invitation is not None:
+        if request is not None and (invitation or capture):
             say(f"There is no screen to play on ({error}), so the match has no window.")
-            return play_headless(child, request, record, invitation)
+            return play_headless(child, request, record, invitation, capture)
         child.process.kill()
         return demonstrate(str(error), request, record)
 
@@ -119,7 +143,7 @@ def _play_in_window(
         request = structs.replace(request, settings=remembered | request.settings, windowed=True)
     session = Session(child)
     with contextlib.closing(screen), recording_to(record) as recorder:
-        session.listeners += [say_notice, recorder] if recorder else [say_notice]
+        session.listeners += [say_notice, *filter(None, [recorder, capture])]
         arcade = Arcade(screen, session, preferences, request, once=once, invitation=invitation)
         with session:
             arcade.run()

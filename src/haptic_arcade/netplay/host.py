@@ -6,8 +6,6 @@ import hmac
 import os
 import socket
 
-import ifaddr
-
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.netplay.invitation import plain_code
 from haptic_arcade.netplay.meeting import Meeting
@@ -20,16 +18,11 @@ from haptic_arcade.netplay.wire import (
     RefusingError,
     Wire,
 )
+from haptic_arcade.network import own_addresses
 from haptic_arcade.servo import messages
 
 # Past this many callers who have not been let in, the one who came first is hung up on.
 MAX_CALLERS = 64
-
-
-def _own_addresses() -> list[str]:
-    """Those of IPv4 that another computer might reach. Many networks do not resolve names."""
-    found = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
-    return [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
 
 
 class Host(Meeting):
@@ -56,7 +49,7 @@ class Host(Meeting):
 
     def _notice_alone(self) -> str:
         own = self._invitation
-        addresses = [own.address] if own.address else [*_own_addresses()[:2], socket.gethostname()]
+        addresses = [own.address] if own.address else [*own_addresses()[:2], socket.gethostname()]
         place = " or ".join(own._replace(address=address).place for address in addresses)
         return f"Waiting for a player to join {place} with the code {own.code}"
 

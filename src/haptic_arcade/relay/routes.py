@@ -38,7 +38,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; script-src 'self' https://player.twitch.tv; "
+    "Content-Security-Policy": "default-src 'self'; "
     "frame-src https://player.twitch.tv https://www.youtube-nocookie.com; img-src 'self' data:; "
     "connect-src 'self'; media-src * blob:; base-uri 'none'; form-action 'none'",
     "X-Content-Type-Options": "nosniff",

@@ -1,5 +1,6 @@
 """What the main process and the servo process say to each other, besides records."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -220,3 +221,4 @@ Command = Start | Stop | Pause | Stalled | Strengths | TryPad | Heard | _Control
 _Network = Told | Refused | Notice | Unjoined
 _Devices = Found | PadPressed | Gauge | Opening | Unguarded
 Report = Record | Begun | Compiling | Held | Retuned | Forces | Failed | _Devices | _Network
+Listener = Callable[[Report], None]

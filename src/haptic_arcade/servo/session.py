@@ -7,7 +7,7 @@ import select
 import socket
 import subprocess
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from types import TracebackType
 from typing import Self
 
@@ -16,7 +16,7 @@ from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.link import Link, LinkClosedError
-from haptic_arcade.servo.messages import Command, Report, Start
+from haptic_arcade.servo.messages import Command, Listener, Report, Start
 from haptic_arcade.servo.records import Frame, Header, Input, Result
 from haptic_arcade.servo.spawn import Child
 
@@ -35,7 +35,7 @@ class Session:
     """`listeners` get every report on a thread of their own, so a frozen window loses them none."""
 
     def __init__(self, child: Child) -> None:
-        self.listeners: list[Callable[[Report], None]] = []
+        self.listeners: list[Listener] = []
         self.last_result: Result | None = None
         """Of the last match that was more than a backdrop or a warm-up."""
         self._asked: Start | None = None

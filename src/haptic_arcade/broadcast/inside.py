@@ -1,0 +1,61 @@
+"""The relay that a broadcast starts for itself, on a thread."""
+
+import asyncio
+import contextlib
+import itertools
+import secrets
+import threading
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from haptic_arcade.files import data_folder
+from haptic_arcade.network import own_addresses
+from haptic_arcade.relay.addresses import url_of
+from haptic_arcade.relay.database import InUseError
+from haptic_arcade.relay.protocol import USUAL_PORT
+from haptic_arcade.relay.rooms import digest
+from haptic_arcade.relay.routes import Access
+from haptic_arcade.relay.server import PortError, Relay
+from haptic_arcade.relay.sqlite_store import SqliteStore
+
+# Beside the usual one, which a relay of its own may want.
+FIRST_PORT, PORTS = USUAL_PORT + 1, 20
+Outcome = TypeVar("Outcome")
+
+
+class InsideRelay:
+    """It is published to through a port on loopback, whose key never leaves this process."""
+
+    def __init__(self) -> None:
+        self.key = secrets.token_urlsafe()
+        for number in itertools.count(1):  # each broadcast that runs at once has its own
+            self.folder = data_folder() / "broadcasts" / f"inside-{number}"
+            with contextlib.suppress(InUseError):
+                store = SqliteStore(self.folder / "relay")
+                break
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="relay", daemon=True)
+        self._thread.start()
+        self._relay, self._running = (
+            Relay(store, Access(digest(self.key))),
+            contextlib.AsyncExitStack(),
+        )
+        self._await(self._running.enter_async_context(self._relay.running()))
+        self.url = url_of("127.0.0.1", self._await(self._relay.listen("127.0.0.1", 0)))
+
+    def _await(self, work: Coroutine[Any, Any, Outcome]) -> Outcome:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def show(self, session: str) -> str:
+        """Let the local network watch this session, and give its link."""
+        for port in (*range(FIRST_PORT, FIRST_PORT + PORTS), 0):
+            with contextlib.suppress(PortError):
+                taken = self._await(self._relay.listen("0.0.0.0", port, only=session))
+                return f"{url_of(next(iter(own_addresses()), '127.0.0.1'), taken)}/watch/{session}"
+        raise PortError("Cannot listen for viewers on any port.")
+
+    def close(self) -> None:
+        self._await(self._running.aclose())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
