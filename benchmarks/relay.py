@@ -16,7 +16,7 @@ from haptic_arcade import Broadcast
 from support import servers
 from support.relays import Relay, now_ms
 
-SECONDS, CHANGES_PER_S, DELAY_S = 12, 100, 2
+SECONDS, CHANGES_PER_S, DELAY_S, ROUNDS = 12, 100, 2, 3
 NCHAN = Path("/usr/lib/nginx/modules/ngx_nchan_module.so")
 NCHAN_SERVER = """server {{ listen 127.0.0.1:{port} backlog=1024;
 location /pub {{ nchan_publisher; nchan_channel_id one; nchan_message_buffer_length 12200;
@@ -91,6 +91,15 @@ def nchan(folder, viewers):
         return measure(server.process.pid, f"{url}/sub", viewers, publish, 1.3)
 
 
+def middle(runs):
+    """The median run by its CPU, with the others' beside it."""
+    runs = sorted(runs, key=lambda run: run["cpu_us_per_viewer_s"])
+    return runs[len(runs) // 2] | {
+        "every_cue_arrived": all(run["every_cue_arrived"] for run in runs),
+        "cpu_of_each_run": [run["cpu_us_per_viewer_s"] for run in runs],
+    }
+
+
 def run(folder, _games):
     if not NCHAN.exists():
         raise SystemExit("This runs beside Nchan. Install it (Debian: nginx, libnginx-mod-nchan).")
@@ -98,8 +107,12 @@ def run(folder, _games):
     for viewers in (100, 1000, 10_000):
         own = figures[viewers] = {}
         if viewers <= 1000:
-            peer = own["Nchan"] = nchan(folder, viewers)
-            own["live"] = ours(folder / f"live-{viewers}", viewers, 0)
+            rounds = [
+                (nchan(folder, viewers), ours(folder / f"live-{viewers}-{n}", viewers, 0))
+                for n in range(ROUNDS)
+            ]
+            peer, live = (middle(runs) for runs in zip(*rounds, strict=True))
+            own |= {"Nchan": peer, "live": live}
         own["behind"] = behind = ours(folder / f"behind-{viewers}", viewers, DELAY_S)
         for name, limit in (("live", 0.5), ("behind", 0.1)):
             if name in own:

@@ -16,7 +16,7 @@ from haptic_arcade import ArcadeError, Broadcast, Track, write_track
 from haptic_arcade.broadcast.connection import RelayClock
 from haptic_arcade.broadcast.leases import Leases
 from haptic_arcade.broadcast.sources import helper
-from haptic_arcade.broadcast.watching import Watcher
+from haptic_arcade.broadcast.watching import Viewer
 from haptic_arcade.relay.protocol import Cue, Down
 from haptic_arcade.servo.messages import Strengths
 from haptic_arcade.servo.recording.reader import Recording
@@ -103,6 +103,9 @@ def test_a_broadcast_with_no_relay_shows_one_session_keeps_its_link_and_allows_n
         for path, method in (("/api/sessions", "POST"), ("/metrics", "GET")):
             assert call(session.url + path, method)[0] == 404
         assert [session.post(seq=1)[0], call(session.api, "DELETE")[0]] == [405, 404]
+    for _ in range(2):
+        with Broadcast() as again:
+            assert again.id == live.id
     with Broadcast(session=session_at(first).id) as again:
         assert again.id in first
 
@@ -120,6 +123,31 @@ def test_lines_reach_a_viewer_and_a_killed_broadcaster_leaves_stillness(relay, p
     assert max(time_ms + length_ms for time_ms, _, _, length_ms in history(link)) < killed_ms + 2000
     assert piped("--relay", relay.url)[1] == link
     assert piped("--relay", relay.url)[1] != link
+
+
+def test_a_live_line_overtakes_a_backlog_and_a_delayed_viewer_gets_the_end(piped):
+    process, link = piped()
+    with session_at(link).socket("stream?delay=9") as viewer:
+        process.stdin.write("1\n" * 30_000)
+        messages = []
+        for _ in range(3):
+            messages.append(viewer.recv(30))
+            process.stdin.write("0.5\n")
+        process.stdin.close()
+        assert process.wait(30) == 0
+        cues = [cue for message in (*messages, *viewer) for cue in json.loads(message)["cues"]]
+    assert [level for level, _ in itertools.groupby(cue[2] for cue in cues)][-2:] == [500, 0]
+
+
+def test_a_session_that_the_relay_has_lost_is_replaced_but_not_forgotten(relay, tmp_path):
+    with Broadcast(relay.url) as first:
+        pass
+    for folder in (tmp_path, relay.folder):
+        relay.kill()
+        relay.folder = folder
+        relay.start()
+        with Broadcast(relay.url, session=None if folder == tmp_path else first.id) as live:
+            assert (live.id != first.id, live.has_new_link) == (folder == tmp_path,) * 2
 
 
 def test_a_faulty_line_is_named_and_ends_in_stillness(relay, piped):
@@ -182,6 +210,9 @@ def test_a_session_made_elsewhere_is_resumed_with_its_token(relay, monkeypatch):
     session = relay.session()
     session.post(seq=1, c1_left=1)
     with pytest.raises(ArcadeError, match="HAPTIC_ARCADE_TOKEN"):
+        Broadcast(relay.url, session=session.id)
+    monkeypatch.setenv("HAPTIC_ARCADE_TOKEN", "typo")
+    with pytest.raises(ArcadeError, match="refused the token"):
         Broadcast(relay.url, session=session.id)
     monkeypatch.setenv("HAPTIC_ARCADE_TOKEN", session.token)
     with Broadcast(relay.url, session=session.id) as live:
@@ -257,8 +288,10 @@ def test_the_helpers_protocol(closing, monkeypatch):
         assert (say(f"{seq} ping"), service.read(0.001)) == ((f"ACK {seq}", []), [])
     now_s += 2
     assert [tuple(each[:3]) for each in service.read(0.001)] == [(0, 0, 0), (2, 1, 0)]
-    assert say("8 0,0,1,5") == ("ACK 8", [])
-    assert [each[2] for each in say("12 0,0.25,0,0,0,1")[1]] == [0, 0.25, 0, 0, 0, 1]
+    assert say("11 ping") == ("ACK 11", [])
+    assert say("1 1,1,1") == ("ACK 1", [(1, 1, 1, None)])
+    assert say("2 1,1,7")[0].startswith("NACK 2 the intensity")
+    assert [each[2] for each in say("3 0,0.25,0,0,0,1")[1]] == [0, 0.25, 0, 0, 0, 1]
 
 
 @given(
@@ -286,15 +319,15 @@ def test_leased_cues_give_what_was_set_and_none_outlasts_two_seconds(settings):
 def test_a_viewer_on_a_slow_link_with_a_wrong_clock_misses_no_pulse_and_no_stale_one(monkeypatch):
     own_ms, ahead_ms = 0.0, 5_000_000
     monkeypatch.setattr(RelayClock, "own_ms", staticmethod(lambda: own_ms))
-    watcher, pulses = Watcher("http://127.0.0.1:9/watch/a", 0), []
+    viewer, pulses = Viewer("http://127.0.0.1:9/watch/a", 0), []
     for trip_ms in (900, 20, 400):
         own_ms += trip_ms
-        watcher.clock.note(own_ms - trip_ms, round(own_ms + ahead_ms - 10))
-    assert watcher.clock.now_ms() == pytest.approx(own_ms + ahead_ms, abs=1)
+        viewer.clock.note(own_ms - trip_ms, round(own_ms + ahead_ms - 10))
+    assert viewer.clock.now_ms() == pytest.approx(own_ms + ahead_ms, abs=1)
     for level, late_ms in ((100, 200), (200, 200), (900, 3000), (300, 150)):
         cue = Cue(round(own_ms + ahead_ms - late_ms), 0, level, 20)
-        watcher._take(None, Down(seq=level, cues=[cue]))
+        viewer._take(None, Down(seq=level, cues=[cue]))
         for _ in range(250):
-            pulses += [levels[0] for levels in watcher.advance()]
+            pulses += [levels[0] for levels in viewer.advance()]
             own_ms += 4
     assert [level for level, _ in itertools.groupby(pulses) if level] == [0.1, 0.2, 0.3]

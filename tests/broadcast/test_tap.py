@@ -65,6 +65,11 @@ def filtered(counts, rested=True):
     return [level for level, _ in itertools.groupby([0, *levels])][1:]
 
 
+def test_a_pad_that_loses_power_falls_still_and_is_heard_again_once_it_is_back():
+    assert filtered([0] * 3000) == [1, 0]
+    assert filtered([0] * 3000 + [1023] * 20 + [10] * 5) == [1, 0, 1]
+
+
 def test_ten_minutes_of_noisy_idle_with_spikes_change_nothing():
     chance = random.Random(3)
     counts = [min(chance.gauss(1012, 6), 1023) for _ in range(60_000)]
@@ -73,7 +78,7 @@ def test_ten_minutes_of_noisy_idle_with_spikes_change_nothing():
     assert filtered(counts) == []
 
 
-@pytest.mark.parametrize("level", [0.05, 0.1, 0.5, 1])
+@pytest.mark.parametrize("level", [0.05, 0.1, 0.5, 0.9])
 def test_a_minute_at_a_steady_level_gives_few_changes(level):
     chance = random.Random(4)
     counts = [chance.gauss(1015 - 1005 * level, 4) for _ in range(6000)]

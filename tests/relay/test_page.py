@@ -250,6 +250,9 @@ def test_a_browser_that_cannot_vibrate_says_so_and_offers_sound_and_light(sessio
     eventually(lambda: film.evaluate("film => !film.paused && film.videoWidth"))
 
 
+FETCHED = 'performance.getEntriesByType("resource").map((each) => each.name).join()'
+
+
 def test_segments_are_felt_ten_seconds_late_with_no_socket(session, visit):
     start_ms = now_ms() - 10_000
     session.publish(*[(start_ms + 500 * step, 1, 10 + step, 500) for step in range(22)])
@@ -262,6 +265,15 @@ def test_segments_are_felt_ten_seconds_late_with_no_socket(session, visit):
     due_ms = start_ms + 500 * (1000 * second.levels[1] - 10) + 10_000
     assert -CLOCK_ERROR_MS < second.time_ms - due_ms < SLACK_MS
     assert not viewer.sockets
+
+
+def test_a_segment_is_fetched_again_when_an_outage_left_it_unfinished(session, visit):
+    viewer = visit(f"{session.watch_url}?segments", pad="two")
+    viewer.press("Start")
+    end_ms = (now_ms() - 3000) // 4000 * 4000
+    eventually(lambda: f"/{end_ms // 4000}.vtt" in viewer.page.evaluate(FETCHED))
+    session.publish(*[(end_ms + 500 * step, 1, 700, 500) for step in range(8)])
+    eventually(lambda: viewer.felt)
 
 
 def test_the_playhead_waits_out_jitter_and_never_goes_back(relay, visit):

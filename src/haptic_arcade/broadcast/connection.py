@@ -22,7 +22,7 @@ FIRST_PINGS, FIRST_PING_GAP_S = 4, 0.15
 LISTEN_S = 0.05
 MAX_GREETING_BYTES = 16 << 20
 _ENDINGS = {
-    401: "The relay refused the session's token.",
+    401: "The relay refused the session's token. Start afresh with `broadcast --session new`.",
     404: "The relay has no such session. Check the link.",
     NO_SESSION: "The relay has no such session. It may have been deleted.",
     REPLACED: "Another broadcast has taken over this session.",

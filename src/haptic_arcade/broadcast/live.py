@@ -16,7 +16,7 @@ from haptic_arcade.relay.protocol import CHANNELS, FULL, MAX_BATCH_CUES, now_ms
 
 # After a rest, a change goes at once. This is a little over the relay's own pace for live viewers,
 # so that a batch need not wait there too.
-BATCH_EVERY_S = 0.027
+BATCH_EVERY_S = 0.03
 RENEWAL_CHECK_S = 0.1
 LEAVE_WITHIN_S = 3.0
 
@@ -50,7 +50,8 @@ class Broadcast:
             else:
                 url = checked_url(relay)
                 folder, key = folder_for(url), secret_from(KEY_VARIABLE)
-            spool = undo.enter_context(contextlib.closing(open_spool(folder, url, session, key)))
+            spool, self.has_new_link = open_spool(folder, url, session, key)
+            undo.callback(spool.close)
             ticket = spool.ticket
             assert ticket is not None
             self.id = ticket.id
@@ -118,8 +119,6 @@ class Broadcast:
             link, until_s = self._link, time.monotonic() + LEAVE_WITHIN_S * was_open
             while link.spool.waiting and not link.ending and time.monotonic() < until_s:
                 time.sleep(0.01)
-            if was_open and link.is_up and link.viewers:  # let the relay pass the last of it on
-                time.sleep(0.1)
 
     def _send_batches(self) -> None:
         is_open = True

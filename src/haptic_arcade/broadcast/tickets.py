@@ -3,10 +3,11 @@
 import hashlib
 import http.client
 import os
-import re
 import urllib.error
 import urllib.request
+from http import HTTPStatus
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -16,11 +17,12 @@ from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import data_folder
 from haptic_arcade.relay.addresses import KEY_VARIABLE
 from haptic_arcade.relay.database import InUseError
-from haptic_arcade.relay.protocol import MAX_MESSAGE_BYTES, Down, Ticket
+from haptic_arcade.relay.protocol import MAX_MESSAGE_BYTES, SESSION_ID, Down, Ticket
+from haptic_arcade.relay.store import FORMAT_VERSION
+from haptic_arcade.stored import load_stored, save_stored
 
 TOKEN_VARIABLE = "HAPTIC_ARCADE_TOKEN"
 NEW = "new"
-_ID = re.compile(r"[0-9a-f]{24}")
 
 
 class _UnreachableError(ArcadeError):
@@ -42,7 +44,8 @@ def _call(url: str, secret: str = "", data: bytes | None = None) -> tuple[int, b
         cause = getattr(error, "reason", error)
         raise _UnreachableError(
             f"Cannot reach the relay at {url.partition('/api/')[0]}: "
-            f"{getattr(cause, 'strerror', None) or cause}. Check the address, and that it runs."
+            f"{getattr(cause, 'strerror', None) or cause}. "
+            "Check that it runs, and its address: is it http or https?"
         ) from error
 
 
@@ -55,17 +58,17 @@ def secret_from(variable: str) -> str:
 
 def _create(url: str, key: str) -> Ticket:
     status, body = _call(f"{url}/api/sessions", key, b"")
-    if status == http.HTTPStatus.UNAUTHORIZED:
+    if status == HTTPStatus.UNAUTHORIZED:
         raise ArcadeError(
             f"The relay at {url} {'refused the key' if key else 'needs its key'}. "
             f"Set {KEY_VARIABLE} to the key that its keeper has."
         )
     try:
-        if status != http.HTTPStatus.OK:
+        if status != HTTPStatus.OK:
             reason = msgspec.json.decode(body, type=Down).reason
             raise ArcadeError(f"The relay at {url} made no session: {reason!r}.")
         ticket = msgspec.json.decode(body, type=Ticket)
-        if _ID.fullmatch(ticket.id) and (ticket.watch_url + ticket.token).isprintable():
+        if SESSION_ID.fullmatch(ticket.id) and (ticket.watch_url + ticket.token).isprintable():
             return ticket
     except msgspec.DecodeError:
         pass
@@ -78,7 +81,7 @@ def _is_gone(url: str, name: str) -> bool:
         status, body = _call(f"{url}/api/sessions/{name}/state")
     except _UnreachableError:
         return False
-    return status == http.HTTPStatus.NOT_FOUND and b"no such session" in body
+    return status == HTTPStatus.NOT_FOUND and b"no such session" in body
 
 
 def folder_for(relay: str) -> Path:
@@ -87,7 +90,7 @@ def folder_for(relay: str) -> Path:
 
 def _named(folder: Path, url: str, name: str) -> Spool:
     path, token = folder / f"{name}.sqlite", secret_from(TOKEN_VARIABLE)
-    if not _ID.fullmatch(name):
+    if not SESSION_ID.fullmatch(name):
         raise ArcadeError(f"A session is `{NEW}`, or the 24 letters and digits that end its link.")
     if not (token or path.exists()):
         raise ArcadeError(
@@ -96,26 +99,42 @@ def _named(folder: Path, url: str, name: str) -> Spool:
         )
     if _is_gone(url, name):
         raise ArcadeError(f"The relay has no session {name}. Leave --session out for a new one.")
+    # A state with no seq changes nothing, but its token is checked first.
+    if token and _call(f"{url}/api/sessions/{name}/state", token, b"")[0] != HTTPStatus.BAD_REQUEST:
+        raise ArcadeError(f"The relay refused the token in {TOKEN_VARIABLE}. Check it.")
     spool = Spool(path)
     if token or spool.ticket is None:
         spool.keep(Ticket(name, token, f"{url}/watch/{name}"))
     return spool
 
 
-def open_spool(folder: Path, url: str, session: str | None, key: str) -> Spool:
-    """By default the latest session that no other broadcast is using, so that its link stays."""
+class _Resumable(msgspec.Struct):
+    """Sessions in the order that broadcasts take them, so that each of several keeps its link."""
+
+    sessions: list[Annotated[str, msgspec.Meta(pattern=f"^{SESSION_ID.pattern}$")]] = []
+    version: int = FORMAT_VERSION
+
+
+def open_spool(folder: Path, url: str, session: str | None, key: str) -> tuple[Spool, bool]:
+    """Also say whether the relay has lost the session that would have been resumed."""
+    listing, session = folder / "resumable.json", session and session.strip().lower()
+    names = load_stored(listing, FORMAT_VERSION, lambda v: msgspec.convert(v, _Resumable)).sessions
     if session not in (None, NEW):
-        return _named(folder, url, str(session).strip().lower())
-    saved = sorted(folder.glob("*.sqlite"), key=lambda path: -path.stat().st_mtime)
-    for path in saved if session is None else ():
+        spool = _named(folder, url, str(session))
+        save_stored(listing, _Resumable(list(dict.fromkeys([str(session), *names]))))
+        return spool, False
+    kept = []
+    for index, name in enumerate(names if session is None else ()):
         try:
-            spool = Spool(path)
+            spool = Spool(folder / f"{name}.sqlite")
         except InUseError:
+            kept.append(name)
             continue
-        if spool.ticket is not None and not _is_gone(url, path.stem):
-            return spool
-        spool.close()
-        path.unlink()
+        if spool.ticket is not None and not _is_gone(url, name):
+            save_stored(listing, _Resumable(kept + names[index:]))
+            return spool, len(kept) < index
+        spool.close()  # its file stays, since the relay may only have been given the wrong data
     ticket = _create(url, key)
     (spool := Spool(folder / f"{ticket.id}.sqlite")).keep(ticket)
-    return spool
+    save_stored(listing, _Resumable([*kept, ticket.id]))
+    return spool, session is None and kept != names

@@ -21,7 +21,7 @@ LEAP_MS = 100
 TICK_S = 0.004
 
 
-class Watcher(Connection):
+class Viewer(Connection):
     ping_every_s, silence_s = 15.0, 10.0
 
     def __init__(self, link: str, delay_s: float) -> None:
@@ -72,22 +72,22 @@ class Watcher(Connection):
 
 
 def watch(
-    watcher: Watcher, output: Output, controller: int | None, tell: Callable[[str], None]
+    viewer: Viewer, output: Output, controller: int | None, tell: Callable[[str], None]
 ) -> None:
     """Until it is interrupted, or the session is gone. With `controller`, only that one is felt."""
     felt, was_up, started_s = [0.0] * CHANNELS, False, time.monotonic()
-    while not watcher.ending:
-        if watcher.trouble and not watcher.has_joined:
-            raise ArcadeError(f"Cannot reach the relay: {watcher.trouble}. Check the link.")
-        if watcher.is_up != was_up:
+    while not viewer.ending:
+        if viewer.trouble and not viewer.has_joined:
+            raise ArcadeError(f"Cannot reach the relay: {viewer.trouble}. Check the link.")
+        if viewer.is_up != was_up:
             was_up = not was_up
             tell(f"Live, on {output.name}." if was_up else "The link is down. Trying again.")
         time_s = time.monotonic() - started_s
-        for levels in watcher.advance():
+        for levels in viewer.advance():
             chosen = levels if controller is None else levels[2 * controller :][:2] + [0.0] * 4
             if chosen != felt:
                 felt = chosen
                 output.change([(felt[2 * n], felt[2 * n + 1]) for n in range(CONTROLLERS)], time_s)
         output.tend(time_s)
         time.sleep(min(output.period_s, TICK_S))
-    raise ArcadeError(watcher.ending)
+    raise ArcadeError(viewer.ending)

@@ -35,21 +35,23 @@ def feel(
 
     if not 0 <= delay <= MAX_DELAY_S:
         raise ArcadeError(f"--delay must be from 0 to {MAX_DELAY_S}, not {delay:g}.")
+    if "/watch/" in what and "://" not in what and not Path(what).suffix:
+        raise ArcadeError("A broadcast's link starts with http:// or https://.")
     with stopping_safely():
         (_feel_broadcast if "://" in what else _feel_file)(what, output, delay, controller)
 
 
 def _feel_broadcast(link: str, output: str | None, delay_s: float, controller: int | None) -> None:
     from haptic_arcade.broadcast.outputs import open_output
-    from haptic_arcade.broadcast.watching import Watcher, watch
+    from haptic_arcade.broadcast.watching import Viewer, watch
     from haptic_arcade.display.preferences import load_preferences
     from haptic_arcade.relay.protocol import CONTROLLERS
 
     if controller not in (None, *range(CONTROLLERS)):
         raise ArcadeError("A broadcast's controllers are 0, 1 and 2.")
-    (watcher := Watcher(link, delay_s)).open()
-    with contextlib.closing(watcher), open_output(output, load_preferences().strengths) as device:
-        watch(watcher, device, controller, say)
+    (viewer := Viewer(link, delay_s)).open()
+    with contextlib.closing(viewer), open_output(output, load_preferences().strengths) as device:
+        watch(viewer, device, controller, say)
 
 
 def _feel_file(file: str, output: str | None, delay_s: float, controller: int | None) -> None:

@@ -66,6 +66,8 @@ def on_air(relay: str | None, session: str | None, *, as_json: bool) -> Iterator
     if relay is not None and relay.lower().startswith("http:") and not is_nearby(relay):
         say("This relay's address is not https, so others on the way can read its token.")
     with Broadcast(relay, session=session) as broadcast:
+        if broadcast.has_new_link:
+            say("The relay no longer has the last session, so the link has changed.")
         _announce(broadcast, as_json=as_json)
         done = threading.Event()
         reporter = threading.Thread(target=_report, args=(broadcast, done), daemon=True)

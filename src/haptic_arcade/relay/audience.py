@@ -105,6 +105,10 @@ class Audience:
         for lane in self._lanes:
             lane.add(batch)
 
+    def flush(self) -> None:
+        for lane in self._lanes:
+            lane.send()
+
     def tend(self) -> None:
         self._lanes = [lane for lane in self._lanes if lane.viewers]
         for lane in self._lanes:

@@ -34,7 +34,9 @@ def open_database(path: Path, schema: str) -> sqlite3.Connection:
             )
         except sqlite3.Error as error:
             if error.sqlite_errorname == "SQLITE_BUSY":
-                raise InUseError(f"Another program is using {path}.") from error
+                raise InUseError(
+                    f"Another program is using {path}. Stop it, or give a relay other --data."
+                ) from error
             raise ArcadeError(f"Cannot use {path}: {error}.") from error
         undo.pop_all()
     return database

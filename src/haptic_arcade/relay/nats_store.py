@@ -8,7 +8,6 @@ import datetime
 import secrets
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator
-from urllib.parse import urlsplit
 
 import msgspec
 import nats
@@ -77,7 +76,7 @@ class NatsStore:
         except (nats.errors.Error, OSError, ValueError) as error:
             with contextlib.suppress(Exception):
                 await client.close()
-            place = urlsplit(url if "//" in url else f"//{url}").netloc.rpartition("@")[2]
+            place = url.rpartition("@")[2]  # with no password
             raise ArcadeError(
                 f"Cannot use NATS at {place} ({str(error) or 'no answer'}). "
                 "Check the address and password, and that it runs with JetStream: nats-server -js."

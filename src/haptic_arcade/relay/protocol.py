@@ -1,5 +1,6 @@
 """What broadcasters, relays and viewers say to each other. Times are the relay's, in Unix ms."""
 
+import re
 import time
 from typing import Annotated, NamedTuple
 
@@ -7,6 +8,7 @@ from msgspec import Meta, Struct
 
 VERSION = 1
 USUAL_PORT = 47810
+SESSION_ID = re.compile(r"[0-9a-f]{24}")
 CONTROLLERS = 3
 CHANNELS = 2 * CONTROLLERS
 FULL = 1000
@@ -20,7 +22,7 @@ RETENTION_MS = 24 * 3_600_000
 MAX_BATCH_CUES = 500
 MAX_MESSAGE_BYTES = 32 << 10
 # WebSocket close codes.
-UNAUTHORISED, NO_SESSION, REPLACED, TOO_CHATTY = 4401, 4404, 4409, 4429
+NO_SESSION, REPLACED, TOO_CHATTY = 4404, 4409, 4429
 
 
 def now_ms() -> int:

@@ -4,14 +4,13 @@ import asyncio
 import contextlib
 import hashlib
 import hmac
-import re
 import secrets
 import time
 from collections import Counter
 
 from msgspec import structs
 
-from haptic_arcade.relay.protocol import NO_SESSION, now_ms
+from haptic_arcade.relay.protocol import NO_SESSION, SESSION_ID, now_ms
 from haptic_arcade.relay.room import RefusedError, Room
 from haptic_arcade.relay.store import Session, Store, StoreError
 
@@ -19,7 +18,6 @@ MAX_SESSIONS = 1000
 TEND_EVERY_S, PRUNE_EVERY_S = 1.0, 600.0
 IDLE_ROOM_S = 30.0
 TOUCH_EVERY_MS = 3_600_000
-_NAME = re.compile(r"[0-9a-f]{24}")
 
 
 def digest(secret: str) -> str:
@@ -49,7 +47,7 @@ class Rooms:
 
     async def find(self, name: str) -> Room:
         if name not in self.open:
-            if not (session := _NAME.fullmatch(name) and await self.store.get(name)):
+            if not (session := SESSION_ID.fullmatch(name) and await self.store.get(name)):
                 raise RefusedError(404, "there is no such session")
             async with self._opening:
                 if name not in self.open:
@@ -74,6 +72,7 @@ class Rooms:
 
     async def _let_go(self, room: Room, code: int) -> None:
         if self.open.pop(room.name, None) is not None:
+            room.audience.flush()
             await room.close()
             closing = (socket.close(code=code, drain=False) for socket in list(room.sockets))
             await asyncio.gather(*closing, return_exceptions=True)

@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import re
 import time
+import urllib.parse
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +32,7 @@ PAGE_FOLDER = Path(__file__).with_name("page")
 MAX_DOWNLOADS = 8
 STALLED_DOWNLOAD_S = 20.0
 FIELDS = {f"c{n // 2 + 1}_{('left', 'right')[n % 2]}": n for n in range(CHANNELS)}
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_LOOPBACK = re.compile(r"(127(\.\d+){3}|localhost|\[::1\])(:\d+)?")
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -74,7 +76,7 @@ def _is_from_this_machine(request: web.Request) -> bool:
     """And not passed on by a proxy, nor sent by some site's page in a browser here."""
     passed_on = {"Forwarded", "X-Forwarded-For", "X-Real-IP", "Via", "Origin"}
     is_direct = not any(name in request.headers for name in passed_on)
-    return is_direct and request.version >= (1, 1) and request.url.host in _LOOPBACK
+    return is_direct and request.version >= (1, 1) and _LOOPBACK.fullmatch(request.host) is not None
 
 
 def _levels_of(form: dict[str, str]) -> dict[int, int]:
@@ -126,6 +128,8 @@ class Routes:
                 web.get(session + r"/segments/{number:[0-9]{1,10}}.vtt", self._segment),
                 web.get(f"/watch/{name}", self._page),
                 web.get("/watch/", self._page),
+                web.get("/", self._redirect),
+                web.get(f"/watch/{name}/", self._redirect),
                 web.get("/page/{file}", self._page),
                 web.get("/healthz", self._health),
             ]
@@ -168,7 +172,7 @@ class Routes:
             try:
                 form = {key.lower(): str(value) for key, value in (await request.post()).items()}
                 seq = int(form.pop("seq", "")[:15])
-            except (ValueError, LookupError):
+            except (ValueError, LookupError, web.RequestPayloadError):
                 seq = 0
             if seq < 1:
                 raise RefusedError(400, "the body is a form, whose seq is a whole number from 1")
@@ -229,6 +233,11 @@ class Routes:
         return web.Response(
             body=path.read_bytes(), status=status, content_type=kind, charset="utf-8"
         )
+
+    async def _redirect(self, request: web.Request) -> web.Response:
+        """By a relative address, which holds behind a proxy too."""
+        name = urllib.parse.quote(request.match_info.get("id", ""), safe="")
+        raise web.HTTPFound(f"../{name}" if name else "watch/")
 
     async def _health(self, _request: web.Request) -> web.Response:
         await self._rooms.store.get("0")

@@ -21,6 +21,7 @@ from haptic_arcade.relay.sockets import MAX_VIEWERS
 from haptic_arcade.relay.store import Store
 
 BACKLOG = 1024
+_FAULTY_REQUEST = (HttpProcessingError, web.RequestPayloadError)
 
 
 class PortError(ArcadeError):
@@ -29,7 +30,7 @@ class PortError(ArcadeError):
 
 def _is_ours(record: logging.LogRecord) -> bool:
     """A faulty request is logged with its text, which may hold a token."""
-    return not isinstance(record.exc_info and record.exc_info[1], HttpProcessingError)
+    return not isinstance(record.exc_info and record.exc_info[1], _FAULTY_REQUEST)
 
 
 _LOG = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ import contextlib
 import math
 import socket
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from haptic_arcade.broadcast.sources.source import Setting, parse_levels, parse_setting
 from haptic_arcade.devices.device import Shaker
@@ -17,8 +17,6 @@ from haptic_arcade.tracks.track import TrackError
 USUAL_PORT = 47809
 # A game pings every second.
 SILENCE_S = 1.5
-# Long after its motors have stopped, a repeated message is still known for what it is.
-REMEMBERED_S = 60.0
 MAX_GAMES = 4096
 MAX_MESSAGE_BYTES = 512
 
@@ -26,7 +24,11 @@ MAX_MESSAGE_BYTES = 512
 @dataclass
 class _Game:
     seq: int
-    heard_s: float = field(default_factory=time.monotonic)
+    """Of the last message that was applied."""
+    heard_s: float
+    message: bytes = b""
+    faulty_seq: int = -1
+    """A faulty message may be corrected under its number, or passed over."""
 
 
 @dataclass
@@ -89,20 +91,22 @@ class Helper:
             )
         seq, now_s = int(number), time.monotonic()
         game = self._games.pop(sender, None)
-        if game is None or now_s - game.heard_s > REMEMBERED_S:
-            game = _Game(seq - 1)
-        self._games[sender], game.heard_s = game, now_s
+        is_silent = game is not None and now_s - game.heard_s > SILENCE_S
+        if game is None or (is_silent and data != game.message):  # it may have been restarted
+            game = _Game(seq - 1, now_s)
+        self._games[sender] = game
         if len(self._games) > MAX_GAMES:
             del self._games[next(iter(self._games))]
         if seq <= game.seq:
             return f"ACK {seq}", []
-        if seq > game.seq + 1:
+        if seq not in (game.seq + 1, game.faulty_seq, game.faulty_seq + 1):
             return f"NACK {seq} {game.seq + 1} has to come first", []
         try:
             settings = _settings_of(body.strip())
         except TrackError as error:
+            game.faulty_seq = seq
             return f"NACK {seq} {error}", []
-        game.seq = seq
+        game.seq, game.heard_s, game.message = seq, now_s, data
         for each in settings:
             until_s = now_s + (math.inf if each.seconds is None else each.seconds)
             self._motors[2 * each.controller + each.motor] = _Motor(each.intensity, until_s, game)

@@ -24,7 +24,7 @@ class Tap(Watcher):
             super().__init__(held.pop_all())
         self.name = f"the tap on {port}"
         self._filters = [InputFilter() for _ in range(6)]
-        self._clock = clock
+        self._clock, self._has_rested = clock, False
         self._opened_s = self._heard_s = self._dated_s = clock()
 
     def _watch(self, timeout_s: float) -> list[Reading]:
@@ -46,7 +46,8 @@ class Tap(Watcher):
         if now_s - self._heard_s > LONGEST_SILENCE_S:
             raise FaultError(f"{self.name} has fallen silent. Check its cable and its power.")
         is_overdue = self._heard_s - self._opened_s > RESTS_WITHIN_S
-        if is_overdue and not any(each.is_trusted for each in self._filters):
+        self._has_rested |= any(each.is_trusted for each in self._filters)
+        if is_overdue and not self._has_rested:
             raise FaultError(
                 f"no input of {self.name} reads as a motor at rest, which is near 1023. Check "
                 "that the pad is on, that the grounds are joined, and which terminal is wired."

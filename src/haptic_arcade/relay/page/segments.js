@@ -1,4 +1,4 @@
-// Cues fetched as finished WebVTT segments, which a CDN can cache.
+// Cues fetched as WebVTT segments, which a CDN can cache.
 
 import { spansOfWebVtt } from "./webvtt.js";
 
@@ -14,7 +14,8 @@ const CLOCK_LASTS_MS = 300_000;
 export class SegmentFeed {
   leastDelayS = 10;
   #session;
-  #held = new Set();
+  // For each segment that has been fetched, when to fetch it again: never, once it is finished.
+  #refetchMs = new Map();
   #clockDueMs = 0;
   #isRunning = false;
 
@@ -45,14 +46,22 @@ export class SegmentFeed {
     const { address, clock, playhead, timeline, onState, onCues } = this.#session;
     if (performance.now() >= this.#clockDueMs) await this.#readClock();
     const first = Math.floor(playhead.positionMs / SEGMENT_MS);
-    for (const number of this.#held) if (number < first) this.#held.delete(number);
+    for (const number of this.#refetchMs.keys()) if (number < first) this.#refetchMs.delete(number);
+    // Cues from an outage may yet come for an unfinished segment, and for none after it till then.
+    let isPastUnfinished = false;
     for (let number = first; (number + 1) * SEGMENT_MS + SETTLED_MS <= clock.nowMs; number++) {
-      if (this.#held.has(number)) continue;
+      const dueMs = this.#refetchMs.get(number);
+      if (dueMs !== undefined && (isPastUnfinished || performance.now() < dueMs)) {
+        isPastUnfinished ||= dueMs < Infinity;
+        continue;
+      }
       const response = await get(new URL(`segments/${number}.vtt`, address));
       if (response.status === 404) return "gone";
       if (!response.ok) return "lost";
       timeline.addSpans(spansOfWebVtt(await response.text()), number * SEGMENT_MS);
-      this.#held.add(number);
+      const isFinished = response.headers.get("Cache-Control")?.includes("immutable");
+      this.#refetchMs.set(number, isFinished ? Infinity : performance.now() + RETRY_MS);
+      isPastUnfinished ||= !isFinished;
       onState("live");
       onCues();
     }
