@@ -71,6 +71,9 @@ def screen(monkeypatch):
     require_screen_programs()
     with rig.x_server() as server:
         monkeypatch.setenv("DISPLAY", server.display)
+        monkeypatch.setenv(
+            "HAPTIC_ARCADE_KEEP_QUALITY", "1"
+        )  # or a busy machine changes the pixels
         yield server
 
 

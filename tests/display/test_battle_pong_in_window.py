@@ -97,7 +97,6 @@ def test_the_paddles_shadow_lies_straight_below_it_and_the_sky_camera_stands_sti
     eventually(lambda: 470 < shadow_x() < 540)
 
     def scenery_shift(key):
-        """Slight even for a still camera, since a busy machine lowers the resolution."""
         before = screen.pixels[250:400, 20:300].astype(int)
         xdotool("keydown", key, "sleep", 0.5, "keyup", key)
         return np.abs(before - screen.pixels[250:400, 20:300]).mean()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import statistics
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from haptic_arcade.display.canvas import Canvas
 from haptic_arcade.display.shaders import shader
 from haptic_arcade.games.scene import Color, Inset
 
+KEEP_QUALITY_VARIABLE = "HAPTIC_ARCADE_KEEP_QUALITY"
 SLOWEST_FRAME_S = 1 / 57
 JUDGED_OVER_S = 1.0
 SHADOW_PIXELS = 1024
@@ -112,7 +114,8 @@ class Viewport:
             self._inset.set_clear_color((*self.background, 1.0))
 
     def update(self, frame_s: float) -> None:
-        self.governor.note(frame_s)
+        if not os.environ.get(KEEP_QUALITY_VARIABLE):
+            self.governor.note(frame_s)
         self.arrange()
 
     def arrange(self) -> None:
