@@ -2,7 +2,7 @@
 
 import math
 
-from haptic_arcade.relay.protocol import CHANNELS, LEASE_MS, RENEW_MS, Cue
+from haptic_arcade.relay.protocol import CHANNELS, LEASE_MS, RENEW_MS, Cue, still_cues
 
 # Changes to a motor that are closer than this become one, which keeps within the relay's rate.
 FINEST_MS = 4
@@ -11,7 +11,7 @@ FINEST_MS = 4
 class Leases:
     def __init__(self) -> None:
         self.unsent: list[Cue] = []
-        self._latest = [Cue(0, channel, 0, 0) for channel in range(CHANNELS)]
+        self._latest = still_cues()
         self._until_ms = [0.0] * CHANNELS
 
     def levels_at(self, time_ms: int) -> list[int]:

@@ -17,7 +17,13 @@ from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import data_folder
 from haptic_arcade.relay.addresses import KEY_VARIABLE
 from haptic_arcade.relay.database import InUseError
-from haptic_arcade.relay.protocol import MAX_MESSAGE_BYTES, SESSION_ID, Down, Ticket
+from haptic_arcade.relay.protocol import (
+    MAX_MESSAGE_BYTES,
+    NO_SESSION_REASON,
+    SESSION_ID,
+    Down,
+    Ticket,
+)
 from haptic_arcade.relay.store import FORMAT_VERSION
 from haptic_arcade.stored import load_stored, save_stored
 
@@ -81,7 +87,7 @@ def _is_gone(url: str, name: str) -> bool:
         status, body = _call(f"{url}/api/sessions/{name}/state")
     except _UnreachableError:
         return False
-    return status == HTTPStatus.NOT_FOUND and b"no such session" in body
+    return status == HTTPStatus.NOT_FOUND and NO_SESSION_REASON.encode() in body
 
 
 def folder_for(relay: str) -> Path:

@@ -11,7 +11,7 @@ from haptic_arcade.broadcast.connection import Connection
 from haptic_arcade.broadcast.outputs import Output
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.relay.addresses import checked_url
-from haptic_arcade.relay.protocol import CHANNELS, CONTROLLERS, FULL, Cue, Down
+from haptic_arcade.relay.protocol import CHANNELS, CONTROLLERS, FULL, Cue, Down, still_cues
 
 # A viewer stays far enough behind for cues to come in time, judged by how late they have been.
 # Those that are later than the most are from an outage, and are never played.
@@ -32,7 +32,7 @@ class Viewer(Connection):
         self.has_joined = False
         self._delay_s, self._seq = delay_s, 0
         self._coming: deque[Cue] = deque()
-        self._ruling = [Cue(0, channel, 0, 0) for channel in range(CHANNELS)]
+        self._ruling = still_cues()
         self._lags: deque[tuple[float, float]] = deque()
         """When and how late, in falling order of lateness."""
         self._lag_ms = 0.0

@@ -4,16 +4,12 @@ import contextlib
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
-
-from rich.console import Console
-from rich.live import Live
-from rich.text import Text
 
 from haptic_arcade.cli.device_list import Outcome
 from haptic_arcade.cli.headless import await_result
-from haptic_arcade.cli.terminal import say
+from haptic_arcade.cli.terminal import panel, say
 from haptic_arcade.devices.board.handles import BoardHandle
 from haptic_arcade.devices.board.tap import RumbleTap
 from haptic_arcade.devices.rack import Rack, known_devices
@@ -44,13 +40,6 @@ def _chosen(seat: str | None) -> SeatSpec:
             "name a seat, such as virtual:hapkit."
         )
     return SeatSpec("device", device=known[0])
-
-
-@contextlib.contextmanager
-def _panel() -> Iterator[Callable[[list[str]], None]]:
-    """Lines that are redrawn in place, on a terminal only."""
-    with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
-        yield lambda lines: live.update(Text("\n".join(lines)), refresh=True)
 
 
 class _Dials:
@@ -123,7 +112,7 @@ def try_out(seat: str | None, seconds: float | None, *, as_json: bool) -> Outcom
     if seat is not None and seat.lower().startswith("tap:") and seat[4:]:
         return _try_tap(seat[4:], seconds)
     spec, strengths = _chosen(seat), load_preferences().strengths
-    with spawned_servo() as child, _panel() as draw, Session(child) as session:
+    with spawned_servo() as child, panel() as draw, Session(child) as session:
         session.listeners.append(dials := _Dials(spec, draw))
         session.send(strengths)
         session.send(Start(sampler.__file__, (spec,), seconds=seconds))
@@ -142,7 +131,7 @@ def _bar(pin: int, level: float) -> str:
 
 def _try_tap(port: str, seconds: float | None) -> Outcome:
     count, peaks, until_s = 0, [0.0] * 6, seconds or math.inf
-    with contextlib.closing(Rack()) as rack, _panel() as draw:
+    with contextlib.closing(Rack()) as rack, panel() as draw:
         tap, started_s = RumbleTap(rack.board(port)), time.monotonic()
         while (elapsed_s := time.monotonic() - started_s) < until_s:
             time.sleep(REDRAW_S)

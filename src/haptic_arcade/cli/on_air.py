@@ -8,12 +8,10 @@ from collections.abc import Iterator
 
 import segno
 from rich.console import Console
-from rich.live import Live
-from rich.text import Text
 
 from haptic_arcade.broadcast.connection import is_nearby
 from haptic_arcade.broadcast.live import Broadcast, Health
-from haptic_arcade.cli.terminal import say
+from haptic_arcade.cli.terminal import panel, say
 from haptic_arcade.tracks.track import counted
 
 REDRAW_S = 0.1
@@ -41,22 +39,22 @@ def _condition(health: Health) -> str:
     return "Connecting."
 
 
-def _panel(broadcast: Broadcast) -> str:
+def _dials(broadcast: Broadcast) -> list[str]:
     bars = [f"{'#' * round(BAR_CELLS * level):.<{BAR_CELLS}}" for level in broadcast.levels]
     health = broadcast.health
     rows = [f"Player {n + 1}  left {bars[2 * n]}  right {bars[2 * n + 1]}" for n in range(3)]
     figures = f"Round trip {health.round_trip_ms:.0f} ms, {health.waiting} unacknowledged"
-    return "\n".join([*rows, _condition(health), figures])
+    return [*rows, _condition(health), figures]
 
 
 def _report(broadcast: Broadcast, done: threading.Event) -> None:
     """A panel on a terminal. In a log, a line whenever the link changes."""
-    console, last = Console(stderr=True), (False, False, False)
-    with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
+    is_terminal, last = Console(stderr=True).is_terminal, (False, False, False)
+    with panel() as draw:
         while not done.wait(REDRAW_S):
             health = broadcast.health
-            if console.is_terminal:
-                live.update(Text(_panel(broadcast)), refresh=True)
+            if is_terminal:
+                draw(_dials(broadcast))
             elif last != (last := (health.is_up, bool(health.trouble), health.has_ended)):
                 say(_condition(health))
 

@@ -21,3 +21,15 @@ def progress_bar(title: str = "", *, is_shown: bool = True) -> Iterator[Callable
     with Progress(console=console, transient=True, disable=is_hidden, redirect_stdout=False) as bar:
         task = bar.add_task(title, total=1.0)
         yield lambda share_done: bar.update(task, completed=share_done)
+
+
+@contextlib.contextmanager
+def panel() -> Iterator[Callable[[list[str]], None]]:
+    """Lines that are redrawn in place, on a terminal only."""
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    console = Console(stderr=True)
+    with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
+        yield lambda lines: live.update(Text("\n".join(lines)), refresh=True)

@@ -8,6 +8,7 @@ from haptic_arcade.tracks import Levels, MotorFit, MotorRange
 
 # A vibration that is not renewed within this time must stop by itself.
 VIBRATION_EXPIRY_S = 0.25
+RENEW_S = VIBRATION_EXPIRY_S / 2.5
 # Until its user sets them: the shares of full drive at which a pad's two motors begin to be felt.
 PAD_THRESHOLDS = (0.1, 0.06)
 

@@ -6,7 +6,13 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from haptic_arcade.devices.device import PAD_THRESHOLDS, VIBRATION_EXPIRY_S, Abilities, Device
+from haptic_arcade.devices.device import (
+    PAD_THRESHOLDS,
+    RENEW_S,
+    VIBRATION_EXPIRY_S,
+    Abilities,
+    Device,
+)
 from haptic_arcade.devices.motion import MotionSensors
 from haptic_arcade.devices.sdl import sdl2
 from haptic_arcade.errors import ArcadeError
@@ -14,7 +20,6 @@ from haptic_arcade.tracks import Levels, MotorRange
 
 PAD_RATE_HZ = 250
 DEAD_ZONE = 0.15
-RENEW_S = VIBRATION_EXPIRY_S / 2.5
 # Pads lag or stick when rumble is written faster than their link takes it.
 WRITE_GAP_S = 0.02
 _WIRELESS_WRITE_GAPS_S = {

@@ -1,5 +1,6 @@
 """Plots what each player felt in a recording."""
 
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from haptic_arcade.files import check_output
 from haptic_arcade.servo.recording.reader import Recording
-from haptic_arcade.servo.records import SAMPLE_WIDTH
+from haptic_arcade.servo.records import SAMPLE_WIDTH, Frame
 from haptic_arcade.tracks.plot import COLUMNS, SUFFIXES, draw_motors, save_plot
 
 _FRAMES_AT_ONCE = 1000
@@ -34,9 +35,8 @@ class _Envelope:
         np.fmax.at(self.high, columns, values)
 
 
-def _envelopes(recording: Recording) -> list[_Envelope]:
-    seats = [_Envelope(recording.duration_s) for _ in recording.header.seats]
-    frames = recording.frames()
+def _noting(frames: Iterator[Frame], seats: list[_Envelope]) -> Iterator[Frame]:
+    """Passes the frames on, since decoding them is most of the work and is done only once."""
     while batch := list(islice(frames, _FRAMES_AT_ONCE)):
         for player, forces in enumerate(seats):
             samples: list[float] = []
@@ -44,7 +44,7 @@ def _envelopes(recording: Recording) -> list[_Envelope]:
                 samples += frame.seats[player].samples
             rows = np.array(samples).reshape(-1, SAMPLE_WIDTH)
             forces.add(rows[:, 0], rows[:, 4:])
-    return seats
+        yield from batch
 
 
 def plot_forces(recording: Recording, path: Path) -> None:
@@ -57,7 +57,8 @@ def plot_forces(recording: Recording, path: Path) -> None:
     figure.suptitle(
         f"{header.title}: {scores} after {recording.duration_s:.1f} s", parse_math=False
     )
-    envelopes, track = _envelopes(recording), recording.track()
+    envelopes = [_Envelope(recording.duration_s) for _ in header.seats]
+    track = recording.track(_noting(recording.frames(), envelopes))
     for player, force_axes, motor_axes in zip(players, rows[::2], rows[1::2], strict=True):
         forces, seat = envelopes[player], header.seats[player]
         force_axes.set_title(f"Player {player + 1}: {seat.name}", loc="left", parse_math=False)

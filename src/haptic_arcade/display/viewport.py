@@ -81,6 +81,7 @@ class Viewport:
     def __init__(self, canvas: Canvas) -> None:
         self.canvas = canvas
         self.governor = Governor(1 if canvas.in_software else 0)
+        self._keeps_quality = bool(os.environ.get(KEEP_QUALITY_VARIABLE))
         self.camera = panda.NodePath(panda.Camera("eye", panda.PerspectiveLens()))
         self.lamp = panda.NodePath(panda.Camera("lamp", panda.OrthographicLens()))
         self.shadows = self._make_shadow_map()
@@ -114,7 +115,7 @@ class Viewport:
             self._inset.set_clear_color((*self.background, 1.0))
 
     def update(self, frame_s: float) -> None:
-        if not os.environ.get(KEEP_QUALITY_VARIABLE):
+        if not self._keeps_quality:
             self.governor.note(frame_s)
         self.arrange()
 

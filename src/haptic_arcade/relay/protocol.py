@@ -21,6 +21,8 @@ HISTORY_MS = 1000 * MAX_DELAY_S + 2000
 RETENTION_MS = 24 * 3_600_000
 MAX_BATCH_CUES = 500
 MAX_MESSAGE_BYTES = 32 << 10
+NO_SESSION_REASON = "there is no such session"
+"""By this a broadcaster tells a lost session from some other server's 404."""
 # WebSocket close codes.
 NO_SESSION, REPLACED, TOO_CHATTY = 4404, 4409, 4429
 
@@ -39,6 +41,11 @@ class Cue(NamedTuple):
 
     def level_at(self, time_ms: float) -> int:
         return self.level if time_ms < self.time_ms + self.length_ms else 0
+
+
+def still_cues() -> list[Cue]:
+    """What rules each channel before its first cue."""
+    return [Cue(0, channel, 0, 0) for channel in range(CHANNELS)]
 
 
 class Up(Struct, omit_defaults=True):

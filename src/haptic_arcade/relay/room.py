@@ -14,13 +14,14 @@ from aiohttp import web
 
 from haptic_arcade.relay.audience import MAX_BUFFER_BYTES, Audience, Lane, cue_list, frame
 from haptic_arcade.relay.protocol import (
-    CHANNELS,
     HISTORY_MS,
     LEASE_MS,
+    NO_SESSION_REASON,
     RENEW_MS,
     VERSION,
     Cue,
     now_ms,
+    still_cues,
 )
 from haptic_arcade.relay.store import Batch, OvertakenError, Session, Store, StoreError
 
@@ -77,7 +78,7 @@ class Room:
 
     def ruling(self, time_ms: int) -> list[Cue]:
         """For each motor, its latest cue."""
-        cues = [Cue(0, channel, 0, 0) for channel in range(CHANNELS)]
+        cues = still_cues()
         for cue in cues_of(self.since(time_ms - LEASE_MS)):
             if cue.time_ms <= time_ms:
                 cues[cue.channel] = cue
@@ -115,15 +116,14 @@ class Room:
         async with self._writing:
             for _ in range(3):
                 if self.is_deleted:
-                    raise RefusedError(404, "there is no such session")
+                    raise RefusedError(404, NO_SESSION_REASON)
                 if seq <= self.last.seq:
-                    return None
+                    return
                 if seq == self.last.seq + 1:
                     with contextlib.suppress(OvertakenError):
                         batch = self._batch_of(seq, make_cues())
-                        return self._take(
-                            await self._store.append(self.name, batch, self.last.position)
-                        )
+                        self._take(await self._store.append(self.name, batch, self.last.position))
+                        return
                 await self.catch_up()
             expected = self.last.seq + 1
             raise RefusedError(409, f"seq {expected} has to come first", expected)

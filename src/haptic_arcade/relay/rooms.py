@@ -10,7 +10,7 @@ from collections import Counter
 
 from msgspec import structs
 
-from haptic_arcade.relay.protocol import NO_SESSION, SESSION_ID, now_ms
+from haptic_arcade.relay.protocol import NO_SESSION, NO_SESSION_REASON, SESSION_ID, now_ms
 from haptic_arcade.relay.room import RefusedError, Room
 from haptic_arcade.relay.store import Session, Store, StoreError
 
@@ -48,7 +48,7 @@ class Rooms:
     async def find(self, name: str) -> Room:
         if name not in self.open:
             if not (session := SESSION_ID.fullmatch(name) and await self.store.get(name)):
-                raise RefusedError(404, "there is no such session")
+                raise RefusedError(404, NO_SESSION_REASON)
             async with self._opening:
                 if name not in self.open:
                     await (room := Room(name, session, self.store, self.counts)).open()

@@ -26,7 +26,7 @@ from haptic_arcade.relay.protocol import (
 from haptic_arcade.relay.room import RefusedError, Room
 from haptic_arcade.relay.rooms import Rooms, is_secret
 from haptic_arcade.relay.store import StoreError
-from haptic_arcade.tracks.track import quoted
+from haptic_arcade.tracks.track import INTENSITY, quoted
 
 PAGE_FOLDER = Path(__file__).with_name("page")
 MAX_DOWNLOADS = 8
@@ -85,10 +85,10 @@ def _levels_of(form: dict[str, str]) -> dict[int, int]:
         if name not in FIELDS:
             raise RefusedError(400, f"{quoted(name)} is none of seq, {', '.join(FIELDS)}")
         with contextlib.suppress(ValueError):
-            if 0 <= float(text) <= 1:
-                levels[FIELDS[name]] = round(FULL * float(text))
+            if INTENSITY.holds(level := float(text)):
+                levels[FIELDS[name]] = round(FULL * level)
                 continue
-        raise RefusedError(400, f"{name} is {quoted(text)}, and must be from 0 to 1")
+        raise RefusedError(400, f"{name} is {quoted(text)}, and must be {INTENSITY.rule}")
     return levels
 
 

@@ -8,12 +8,11 @@ from typing import Any
 import evdev
 from evdev import ecodes, ff
 
-from haptic_arcade.devices.device import VIBRATION_EXPIRY_S
+from haptic_arcade.devices.device import RENEW_S, VIBRATION_EXPIRY_S
 from haptic_arcade.errors import AbsentError, ArcadeError
 from haptic_arcade.tracks import STILL, Levels
 
 VIRTUAL_PHYS = "haptic-arcade/virtual-pad"
-RENEW_S = VIBRATION_EXPIRY_S / 2.5
 _NEW_EFFECT = -1
 
 Event = tuple[int, int, int]

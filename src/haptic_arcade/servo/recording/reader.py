@@ -73,14 +73,15 @@ class Recording:
         )
         return self.events[first:last]
 
-    def track(self) -> Track:
-        """What the motors did, with each player as a controller."""
+    def track(self, frames: Iterator[Frame] | None = None) -> Track:
+        """What the motors did, with each player as a controller. `frames` are all of its own."""
         with self._checked():
-            return replace(Track.from_changes(self._motor_changes()), path=self.path)
+            changes = self._motor_changes(frames or self.frames())
+            return replace(Track.from_changes(changes), path=self.path)
 
-    def _motor_changes(self) -> Iterator[tuple[float, int, int, float]]:
+    def _motor_changes(self, frames: Iterator[Frame]) -> Iterator[tuple[float, int, int, float]]:
         before = [STILL] * len(self.header.seats)
-        for frame in self.frames():
+        for frame in frames:
             for player, seat in enumerate(frame.seats):
                 levels = STILL if frame.time_s == self.duration_s else seat.motors
                 if levels != before[player]:

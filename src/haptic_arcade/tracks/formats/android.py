@@ -34,7 +34,8 @@ def read(text: Json) -> Track:
 
 
 def drops(track: Track) -> Iterator[str]:
-    left, right = (steps.at(track.moments_ms()) for steps in track.motors(0))
+    moments_ms = track.moments_ms()
+    left, right = (steps.at(moments_ms) for steps in track.motors(0))
     if (left != right).any():
         yield "Two motors became one, the stronger, which drops sharpness."
 
