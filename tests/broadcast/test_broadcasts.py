@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import json
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -16,12 +17,13 @@ from haptic_arcade import ArcadeError, Broadcast, Track, write_track
 from haptic_arcade.broadcast.connection import RelayClock
 from haptic_arcade.broadcast.leases import Leases
 from haptic_arcade.broadcast.sources import helper
+from haptic_arcade.broadcast.tickets import open_spool
 from haptic_arcade.broadcast.watching import Viewer
-from haptic_arcade.relay.protocol import Cue, Down
+from haptic_arcade.relay.protocol import Cue, Down, Ticket
 from haptic_arcade.servo.messages import Strengths
 from haptic_arcade.servo.recording.reader import Recording
 from support import rig
-from support.programs import eventually
+from support.programs import eventually, on_terminal
 from support.relays import Relay, Session, call, now_ms
 from support.tracks import read_text
 
@@ -154,6 +156,22 @@ def test_a_faulty_line_is_named_and_ends_in_stillness(relay, piped):
     process, link = piped("--relay", relay.url)
     assert "Line 2 of standard input: the intensity is '255'" in process.communicate("1\n255\n")[1]
     assert history(link)[-1][2] == 0
+
+
+def test_a_terminal_shows_the_levels_the_viewers_and_the_links_health(tmp_path):
+    write_track(Track.from_changes([(0, 1, 1, 0.5), (2, 1, 1, 0)]), tmp_path / "a.csv")
+    shown = on_terminal(tmp_path, "broadcast", "--source", "a.csv", "--json")
+    assert "Player 2  left ................  right ########........" in shown
+    assert re.search(r"On air, to 0 viewers.\s+Round trip \d+ ms", shown)
+
+
+def test_version_1_of_a_saved_session_opens_whole(tmp_path, request, closing):
+    shutil.copytree(request.path.with_name("version-1"), tmp_path, dirs_exist_ok=True)
+    with socket.socket() as closed:  # while its relay is out of reach, a session is resumed
+        closed.bind(("127.0.0.1", 0))
+        spool, _ = open_spool(tmp_path, f"http://127.0.0.1:{closed.getsockname()[1]}", None, "")
+    assert closing(spool).ticket == Ticket("a" * 24, "token", "https://relay.example.org/watch/a")
+    assert spool.number(0, 1) == (1, [Cue(1 << 50, 3, 500, 100)])
 
 
 def test_a_track_file_keeps_its_own_times(relay, run, tmp_path):

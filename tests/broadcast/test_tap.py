@@ -1,11 +1,13 @@
 """Through a pseudo-terminal: a sketch that prints plain lines, and our firmware in simavr."""
 
 import itertools
+import json
 import math
 import os
 import random
 import termios
 from collections import deque
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -18,6 +20,7 @@ from haptic_arcade.errors import ArcadeError, FaultError
 from haptic_arcade.physics import STEP_HZ
 from support import rigs
 from support.programs import eventually
+from support.relays import Session
 from support.terminals import Served
 
 IDLE = b"1024,1024\r\n"
@@ -63,6 +66,16 @@ def filtered(counts, rested=True):
     clean = InputFilter()
     levels = [clean(level_of(round(each))) for each in [1023] * 10 * rested + list(counts)]
     return [level for level, _ in itertools.groupby([0, *levels])][1:]
+
+
+def test_the_command_broadcasts_a_tap(serve, launch, tmp_path):
+    served = serve()
+    command = launch("broadcast", "--source", f"tap:{served.port}", "--json")
+    eventually(lambda: "Broadcasting the tap" in command.errors)
+    served.device.script += [IDLE] * 30 + [b"1024,10\r\n"]
+    link = json.loads((tmp_path / "out").read_text())["watch_url"]
+    session = Session(f"http://127.0.0.1:{urlsplit(link).port}", link[-24:], "")
+    eventually(lambda: session.levels == [0, 1, 0, 0, 0, 0])
 
 
 def test_a_pad_that_loses_power_falls_still_and_is_heard_again_once_it_is_back():

@@ -1,11 +1,7 @@
 """`track`, `feel` and `replay`'s exports, as their users run them."""
 
-import contextlib
 import itertools
-import os
-import pty
 import signal
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +11,7 @@ from matplotlib.image import imread
 from haptic_arcade import Track, read_track, write_track
 from haptic_arcade.servo.recording.reader import Recording
 from support import rig, rigs
-from support.programs import eventually, require_library, result_of
+from support.programs import eventually, on_terminal, require_library, result_of
 from support.terminals import Served
 from support.tracks import TRACK, ffmpeg, ffprobe
 
@@ -132,18 +128,6 @@ def onsets_s(is_on, rate_hz):
     """When it comes on after 0.2 s or more of being off."""
     times_s = np.flatnonzero(is_on) / rate_hz
     return times_s[np.diff(times_s, prepend=-1) > 0.2]
-
-
-def on_terminal(folder, *arguments):
-    ours, theirs = pty.openpty()
-    environment, shown = os.environ | {"TERM": "xterm"}, b""
-    with subprocess.Popen([*rig.COMMAND, *arguments], cwd=folder, stderr=theirs, env=environment):
-        os.close(theirs)
-        with contextlib.suppress(OSError):
-            while part := os.read(ours, 4096):
-                shown += part
-    os.close(ours)
-    return shown.decode()
 
 
 def test_a_videos_picture_sound_and_touch_are_within_one_frame(run, tmp_path, monkeypatch):

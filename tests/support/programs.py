@@ -4,6 +4,7 @@ import contextlib
 import ctypes.util
 import json
 import os
+import pty
 import shutil
 import subprocess
 import time
@@ -150,6 +151,18 @@ class Launcher:
                 for process in (*running.process.children(), running.process):
                     process.kill()
             running.wait()
+
+
+def on_terminal(folder, *arguments):
+    ours, theirs = pty.openpty()
+    environment, shown = os.environ | {"TERM": "xterm"}, b""
+    with subprocess.Popen([*rig.COMMAND, *arguments], cwd=folder, stderr=theirs, env=environment):
+        os.close(theirs)
+        with contextlib.suppress(OSError):
+            while part := os.read(ours, 4096):
+                shown += part
+    os.close(ours)
+    return shown.decode()
 
 
 def xdotool(*arguments):
