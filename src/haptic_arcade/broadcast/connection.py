@@ -76,7 +76,7 @@ class Connection(ABC):
         """Why it is down, once it has been tried."""
         self.ending = ""
         """Why it has given up for good."""
-        self._url, self._headers = "ws" + session_url.removeprefix("http"), headers
+        self.session_url, self.headers = session_url, headers
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_open, name="relay link", daemon=True)
 
@@ -92,6 +92,9 @@ class Connection(ABC):
 
     @abstractmethod
     def _take(self, socket: ClientConnection, message: Down) -> None: ...
+
+    def _tend(self, socket: ClientConnection) -> None:  # noqa: B027 - most have nothing to do
+        """Called while no message comes."""
 
     def _lose(self) -> None:
         self.is_up = False
@@ -117,9 +120,9 @@ class Connection(ABC):
 
     def _converse(self) -> None:
         with connect(
-            f"{self._url}/{self._path()}",
-            additional_headers=self._headers,
-            proxy=None if is_nearby(self._url) else True,
+            f"ws{self.session_url.removeprefix('http')}/{self._path()}",
+            additional_headers=self.headers,
+            proxy=None if is_nearby(self.session_url) else True,
             compression=None,
             open_timeout=CONNECT_WITHIN_S,
             close_timeout=0.2,
@@ -133,7 +136,7 @@ class Connection(ABC):
             self.clock.forget()
             waiting: list[Down] | None = [greeting]  # until the clock is known
             pings, ping_s, heard_s = 0, 0.0, time.monotonic()
-            while not self._closing.is_set():
+            while not (self.ending or self._closing.is_set()):
                 if time.monotonic() >= ping_s:
                     socket.send(msgspec.json.encode(Up(ping=self.clock.own_ms())), text=True)
                     pings += 1
@@ -144,6 +147,7 @@ class Connection(ABC):
                 except TimeoutError:
                     if time.monotonic() - heard_s > self.silence_s:
                         raise TimeoutError from None
+                    self._tend(socket)
                     continue
                 if message.pong is not None and message.now is not None:
                     self.clock.note(message.pong, message.now)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import secrets
+import ssl
 import threading
 from collections.abc import Coroutine
 from typing import Any, TypeVar
@@ -11,11 +12,12 @@ from typing import Any, TypeVar
 from haptic_arcade.files import data_folder
 from haptic_arcade.network import own_addresses
 from haptic_arcade.relay.addresses import url_of
+from haptic_arcade.relay.certificate import own_certificate
 from haptic_arcade.relay.database import InUseError
 from haptic_arcade.relay.protocol import USUAL_PORT
 from haptic_arcade.relay.rooms import digest
 from haptic_arcade.relay.routes import Access
-from haptic_arcade.relay.server import PortError, Relay
+from haptic_arcade.relay.server import PortError, Relay, tls_context
 from haptic_arcade.relay.sqlite_store import SqliteStore
 
 # Beside the usual one, which a relay of its own may want.
@@ -46,12 +48,19 @@ class InsideRelay:
     def _await(self, work: Coroutine[Any, Any, Outcome]) -> Outcome:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
-    def show(self, session: str) -> str:
-        """Let the local network watch this session, and give its link."""
-        for port in (*range(FIRST_PORT, FIRST_PORT + PORTS), 0):
+    def show(self, session: str) -> tuple[str, str, int]:
+        """Let the local network watch this session. Give its two links, and the HTTPS port."""
+        address = next(iter(own_addresses()), "127.0.0.1")
+        tls = tls_context(own_certificate(self.folder / "certificate.pem"), None)
+        port = self._listen(session, FIRST_PORT, None)
+        secure_port = self._listen(session, FIRST_PORT + PORTS, tls)
+        plain, secure = url_of(address, port), url_of(address, secure_port, is_secure=True)
+        return f"{plain}/watch/{session}", f"{secure}/watch/{session}", secure_port
+
+    def _listen(self, session: str, first_port: int, tls: ssl.SSLContext | None) -> int:
+        for port in (*range(first_port, first_port + PORTS), 0):
             with contextlib.suppress(PortError):
-                taken = self._await(self._relay.listen("0.0.0.0", port, only=session))
-                return f"{url_of(next(iter(own_addresses()), '127.0.0.1'), taken)}/watch/{session}"
+                return self._await(self._relay.listen("0.0.0.0", port, tls, only=session))
         raise PortError("Cannot listen for viewers on any port.")
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from haptic_arcade.broadcast.leases import Leases
 from haptic_arcade.broadcast.sources.source import Setting, parse_setting
 from haptic_arcade.broadcast.tickets import folder_for, open_spool, secret_from
 from haptic_arcade.broadcast.uplink import Uplink
+from haptic_arcade.broadcast.uploader import Uploader
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.relay.addresses import KEY_VARIABLE, checked_url
 from haptic_arcade.relay.protocol import CHANNELS, FULL, MAX_BATCH_CUES, now_ms
@@ -55,10 +56,14 @@ class Broadcast:
             ticket = spool.ticket
             assert ticket is not None
             self.id = ticket.id
-            self.watch_url = inside.show(ticket.id) if inside else ticket.watch_url
+            links = inside.show(ticket.id) if inside else (ticket.watch_url, ticket.watch_url, 0)
+            self.watch_url, self.secure_url, secure_port = links
             self._link = Uplink(url, ticket, spool)
             self._link.open()
             undo.callback(self._link.close)
+            self.uploader = Uploader(self._link, secure_port)
+            self.uploader.open()
+            undo.callback(self.uploader.close)
             self._parts = undo.pop_all()
         self._leases, self._changed = Leases(), threading.Condition()
         self._is_open = True

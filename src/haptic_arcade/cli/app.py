@@ -2,7 +2,7 @@
 
 import typer
 
-from haptic_arcade.cli import broadcast, devices, feel, play, relay, replay, sim, track
+from haptic_arcade.cli import broadcast, devices, feel, film, play, relay, replay, sim, track
 
 app = typer.Typer(
     add_completion=False,
@@ -16,6 +16,7 @@ app.command("devices")(devices.devices)
 app.command("feel")(feel.feel)
 app.command("relay")(relay.relay)
 app.command("broadcast")(broadcast.broadcast)
+app.command("film")(film.film)
 app.add_typer(track.app, name="track")
 
 

@@ -9,6 +9,26 @@ from haptic_arcade.errors import ArcadeError
 
 READ_WITHIN_S = 0.004
 
+Relay = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="With none, one starts here, for the local network."),
+]
+Session = Annotated[
+    str | None,
+    typer.Option(metavar="ID", help="One to resume, or `new`. By default, the last one."),
+]
+SoundInput = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Let viewers keep in step by ear with what this audio input hears: `default`, or "
+        "part of its name.",
+    ),
+]
+Json = Annotated[
+    bool, typer.Option("--json", help="First print its id and watch_url as one line of JSON.")
+]
+
 
 def broadcast(
     source: Annotated[
@@ -20,17 +40,10 @@ def broadcast(
             "virtual-pad.",
         ),
     ],
-    relay: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="With none, one starts here, for the local network."),
-    ] = None,
-    session: Annotated[
-        str | None,
-        typer.Option(metavar="ID", help="One to resume, or `new`. By default, the last one."),
-    ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="First print its id and watch_url as one line of JSON.")
-    ] = False,
+    relay: Relay = None,
+    session: Session = None,
+    sound_input: SoundInput = None,
+    as_json: Json = False,
 ) -> None:
     """Let anyone with a link feel what a game, a pad or a track does."""
     from haptic_arcade.broadcast.sources.choosing import open_source
@@ -45,7 +58,7 @@ def broadcast(
         contextlib.ExitStack() as air,
         contextlib.closing(open_source(source, load_preferences().strengths)) as levels,
     ):
-        live = air.enter_context(on_air(relay, session, as_json=as_json))
+        live = air.enter_context(on_air(relay, session, as_json=as_json, sound_input=sound_input))
         say(f"Broadcasting {levels.name}")
         while not live.health.has_ended and (settings := levels.read(READ_WITHIN_S)) is not None:
             for setting in settings:

@@ -4,28 +4,60 @@ import contextlib
 import json
 import sys
 import threading
+import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import segno
 from rich.console import Console
 
 from haptic_arcade.broadcast.connection import is_nearby
+from haptic_arcade.broadcast.film import Film
 from haptic_arcade.broadcast.live import Broadcast, Health
 from haptic_arcade.cli.terminal import panel, say
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.files import replacing
 from haptic_arcade.tracks.track import counted
 
 REDRAW_S = 0.1
 BAR_CELLS = 16
+QR_SUFFIXES = (".png", ".svg", ".pdf")
+UPLOAD_PATIENCE_S = 15.0
 
 
-def _announce(broadcast: Broadcast, *, as_json: bool) -> None:
+def _announce(session: str, url: str, *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps({"id": broadcast.id, "watch_url": broadcast.watch_url}), flush=True)
+        print(json.dumps({"id": session, "watch_url": url}), flush=True)
         return
     # Half blocks keep it within 24 rows, but not every terminal's encoding has them.
     is_compact = (sys.stdout.encoding or "").lower().startswith("utf")
-    segno.make_qr(broadcast.watch_url, error="l").terminal(compact=is_compact, border=2)
-    print(f"Feel it at {broadcast.watch_url}", flush=True)
+    segno.make_qr(url, error="l").terminal(compact=is_compact, border=2)
+    print(f"Feel it at {url}", flush=True)
+
+
+def save_code(url: str, path: Path) -> None:
+    with replacing(path) as draft:
+        segno.make_qr(url).save(str(draft), path.suffix[1:].lower(), scale=20, light="white")
+
+
+def _upload_trouble(broadcast: Broadcast) -> str:
+    uploader = broadcast.uploader
+    if uploader.ending and broadcast.health.is_up and uploader.trouble.endswith("404"):
+        return "The relay is too old to keep viewers in step. Its keeper must upgrade it."
+    return uploader.ending * broadcast.health.is_up
+
+
+def await_upload(broadcast: Broadcast) -> None:
+    """For as long as the reel is getting through."""
+    uploader, sent, until_s = broadcast.uploader, -1, 0.0
+    while uploader.is_behind:
+        if sent != (sent := uploader.sent_segments):
+            until_s = time.monotonic() + UPLOAD_PATIENCE_S
+        if trouble := _upload_trouble(broadcast):
+            raise ArcadeError(trouble)
+        if time.monotonic() > until_s:
+            raise ArcadeError(f"The relay is out of reach ({uploader.trouble or 'it is silent'}).")
+        time.sleep(0.02)
 
 
 def _condition(health: Health) -> str:
@@ -47,33 +79,56 @@ def _dials(broadcast: Broadcast) -> list[str]:
     return [*rows, _condition(health), figures]
 
 
-def _report(broadcast: Broadcast, done: threading.Event) -> None:
+def _report(broadcast: Broadcast, done: threading.Event, has_cues: bool) -> None:
     """A panel on a terminal. In a log, a line whenever the link changes."""
     is_terminal, last = Console(stderr=True).is_terminal, (False, False, False)
+    trouble = ""
     with panel() as draw:
         while not done.wait(REDRAW_S):
             health = broadcast.health
+            if has_cues and not trouble:
+                say(*filter(None, [trouble := _upload_trouble(broadcast)]))
             if is_terminal:
-                draw(_dials(broadcast))
+                draw(_dials(broadcast) if has_cues else [_condition(health)])
             elif last != (last := (health.is_up, bool(health.trouble), health.has_ended)):
                 say(_condition(health))
 
 
 @contextlib.contextmanager
-def on_air(relay: str | None, session: str | None, *, as_json: bool) -> Iterator[Broadcast]:
+def on_air(
+    relay: str | None,
+    session: str | None,
+    *,
+    as_json: bool = False,
+    sound_input: str | None = None,
+    film: Film | None = None,
+) -> Iterator[Broadcast]:
     if relay is not None and relay.lower().startswith("http:") and not is_nearby(relay):
         say("This relay's address is not https, so others on the way can read its token.")
-    with Broadcast(relay, session=session) as broadcast:
+    with contextlib.ExitStack() as stack:
+        ear = None
+        if sound_input is not None:
+            from haptic_arcade.broadcast.sound_input import SoundInput
+
+            ear = stack.enter_context(contextlib.closing(SoundInput(sound_input)))
+        broadcast = stack.enter_context(Broadcast(relay, session=session))
+        if ear is not None:
+            stack.enter_context(ear.heard_by(broadcast.uploader, say))
+            say("Listening to the audio input. Only coarse band energies leave this computer.")
+        if film is not None:
+            broadcast.uploader.show(film.reel, film.segment)
         if broadcast.has_new_link:
             say("The relay no longer has the last session, so the link has changed.")
-        _announce(broadcast, as_json=as_json)
+        # A film can be followed only by ear, and a microphone needs HTTPS.
+        url = broadcast.watch_url if film is None else broadcast.secure_url
+        _announce(broadcast.id, url, as_json=as_json)
         done = threading.Event()
-        reporter = threading.Thread(target=_report, args=(broadcast, done), daemon=True)
+        reporter = threading.Thread(
+            target=_report, args=(broadcast, done, film is None), daemon=True
+        )
         reporter.start()
-        try:
-            yield broadcast
-        finally:
-            done.set()
-            reporter.join()
+        stack.callback(reporter.join)
+        stack.callback(done.set)
+        yield broadcast
     if broadcast.health.waiting:
         say("The relay has not had all the cues. They are kept, and go with the next broadcast.")

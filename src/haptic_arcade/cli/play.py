@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from haptic_arcade.cli import match_options as options
+from haptic_arcade.cli.broadcast import SoundInput
 from haptic_arcade.errors import ArcadeError, NoScreenError
 from haptic_arcade.servo.spawn import Child
 
@@ -38,6 +38,9 @@ Relay = Annotated[
         "local network.",
     ),
 ]
+Video = Annotated[
+    bool, typer.Option("--video", help="Broadcast the picture and sound too, and keep an MP4.")
+]
 
 
 def play(
@@ -55,6 +58,8 @@ def play(
     join: Join = None,
     code: Code = None,
     relay: Relay = None,
+    has_video: Video = False,
+    sound_input: SoundInput = None,
 ) -> None:
     """Play a game. With no seat named, the best device present plays a medium bot."""
     from haptic_arcade.cli.reporting import print_result, stopping_safely
@@ -63,7 +68,7 @@ def play(
     request = options.checked_request(game, (p1, p2), seed, seconds, settings)
     invitation = _invitation(host, join, code)
     result: Result | None
-    with stopping_safely(), _broadcasting(relay) as capture:
+    with stopping_safely(), _broadcasting(relay, sound_input, has_video=has_video) as capture:
         if headless:
             from haptic_arcade.cli.headless import play_headless
 
@@ -71,20 +76,20 @@ def play(
         else:
             once = as_json or seconds is not None
             result = _play_in_window(context.obj, request, record, invitation, capture, once=once)
-    if result is not None:
-        print_result(result, as_json=as_json)
+        if result is not None:
+            print_result(result, as_json=as_json)
 
 
-@contextlib.contextmanager
-def _broadcasting(relay: str | None) -> Iterator[Listener | None]:
-    if relay is None:
-        yield None
-        return
-    from haptic_arcade.broadcast.matches import MatchCapture
-    from haptic_arcade.cli.on_air import on_air
+def _broadcasting(
+    relay: str | None, sound_input: str | None, *, has_video: bool
+) -> contextlib.AbstractContextManager[Listener | None]:
+    if relay is not None:
+        from haptic_arcade.cli.match_on_air import match_on_air
 
-    with on_air(relay or None, None, as_json=False) as broadcast:
-        yield MatchCapture(broadcast)
+        return match_on_air(relay or None, sound_input, has_video=has_video)
+    if has_video or sound_input is not None:
+        raise ArcadeError("--video and --sound-input are for a broadcast. Add --broadcast.")
+    return contextlib.nullcontext()
 
 
 def _invitation(host: str | None, join: str | None, code: str | None) -> Invitation | None:

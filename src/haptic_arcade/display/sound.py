@@ -26,6 +26,9 @@ MOTOR_GAIN = 0.22
 MUSIC_GAIN = 0.55
 # Without fresh frames the hum stops, as a motor would, and so does the music.
 FRAME_EXPIRY_S = 0.1
+# Music keeps the match's time, so that it is the same in the speakers and in a fingerprint. Frames
+# come unevenly, so it is moved only once this many in a row have found it this far out.
+MUSIC_SLIP_S, MUSIC_SLIP_FRAMES = 0.02, 125
 
 
 def _synthesise(tone: Tone) -> NDArray[np.float64]:
@@ -96,7 +99,9 @@ class SoundMixer:
         self._voices: list[_Voice] = []
         self._motor_targets = self._motor_levels = (0.0, 0.0)
         self._frames_expire_at = 0
-        self._rendered = self._music_played = 0
+        self._rendered = self._music_slips = 0
+        self._music_lead = 0
+        """How many samples the match's time is ahead of those rendered."""
         self._music_level = 0.0
 
     def set_volumes(self, preferences: Preferences) -> None:
@@ -108,7 +113,7 @@ class SoundMixer:
 
     def hear(self, record: object) -> None:
         if isinstance(record, Header):
-            self._header, self._music_played = record, 0
+            self._header, self._music_slips = record, MUSIC_SLIP_FRAMES
             self._listeners = [
                 player
                 for player, seat in enumerate(record.seats)
@@ -119,7 +124,14 @@ class SoundMixer:
         elif isinstance(record, Frame):
             levels = [record.seats[player].motors for player in self._listeners] or [(0.0, 0.0)]
             self._motor_targets = max(left for left, _ in levels), max(right for _, right in levels)
+            self._time_music(round(record.time_s * SAMPLE_HZ) - self._rendered)
             self._frames_expire_at = self._rendered + round(FRAME_EXPIRY_S * SAMPLE_HZ)
+
+    def _time_music(self, lead: int) -> None:
+        is_out = abs(lead - self._music_lead) > MUSIC_SLIP_S * SAMPLE_HZ
+        if not self._music_level or self._music_slips >= MUSIC_SLIP_FRAMES:
+            self._music_lead, is_out = lead, False
+        self._music_slips = (self._music_slips + 1) * is_out
 
     def render(self, count: int) -> Samples:
         """The next `count` samples, as rows of left and right."""
@@ -150,10 +162,10 @@ class SoundMixer:
     def _add_music(self, block: Samples, level: float) -> None:
         music = self._header.scene.music if self._header else None
         if music is not None and (level or self._music_level):
-            loop, places = _loop_of(music), self._music_played + np.arange(len(block))
+            loop = _loop_of(music)
+            places = (self._rendered + self._music_lead) % len(loop) + np.arange(len(block))
             levels = np.linspace(self._music_level, level, len(block))
             block += (levels * loop.take(places, mode="wrap"))[:, None]
-            self._music_played = (self._music_played + len(block)) % len(loop)
         self._music_level = level
 
     def _play(self, event: Event, header: Header) -> None:

@@ -1,7 +1,6 @@
 """Feeds the sound mixer to the speakers. Having none is not an error."""
 
 import contextlib
-import ctypes
 import threading
 from collections.abc import Iterator
 
@@ -11,16 +10,12 @@ BLOCK_SAMPLES = 256
 # About 20 ms. Sound that trails touch by much more is noticed; much less would crackle.
 QUEUED_BLOCKS = 4
 _BLOCK_BYTES = BLOCK_SAMPLES * 2 * 4
-_IGNORE = ctypes.CFUNCTYPE(None)(lambda: None)
 
 
 def _feed(mixer: SoundMixer, stop: threading.Event) -> None:
-    from haptic_arcade.devices.sdl import sdl2  # noqa: PLC0415 - loaded off the window's thread
+    from haptic_arcade.devices.sdl import sdl2, start_audio  # noqa: PLC0415 - off the main thread
 
-    # ALSA prints eight lines of complaint on a machine with no sound card.
-    with contextlib.suppress(OSError):
-        ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(_IGNORE)
-    if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO) != 0:
+    if not start_audio():
         return
     wanted = sdl2.SDL_AudioSpec(SAMPLE_HZ, sdl2.AUDIO_F32SYS, 2, 2 * BLOCK_SAMPLES)
     if device := sdl2.SDL_OpenAudioDevice(None, 0, wanted, None, 0):

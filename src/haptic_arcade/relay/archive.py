@@ -17,6 +17,11 @@ SEGMENT_MS = 4000
 BATCHES_AT_ONCE = 1000
 
 
+def cache_headers(*, is_finished: bool) -> dict[str, str]:
+    age = f"{RETENTION_MS // 1000}, immutable" if is_finished else "1"
+    return {"Cache-Control": f"public, max-age={age}", "Access-Control-Allow-Origin": "*"}
+
+
 def _cues_text(cues: Sequence[Cue], start_ms: int, end_ms: int, origin_ms: int) -> Iterator[bytes]:
     times_ms, channels, levels, lengths_ms = np.array(cues, np.int64).reshape(-1, 4).T
     ends_ms = times_ms + lengths_ms

@@ -10,6 +10,9 @@ import struct
 from collections import Counter
 from collections.abc import Iterable
 
+import msgspec
+
+from haptic_arcade.relay.protocol import About
 from haptic_arcade.relay.store import Batch
 
 LIVE_PERIOD_S = 0.024
@@ -34,6 +37,10 @@ def frame(text: bytes) -> bytes:
 
 def cue_list(batches: Iterable[Batch]) -> bytes:
     return b"[%b]" % b",".join([batch.cues for batch in batches if batch.cues])
+
+
+def about_field(about: About) -> bytes:
+    return b',"about":' + msgspec.json.encode(about)
 
 
 class Lane:
@@ -70,13 +77,13 @@ class Lane:
                 due_s = now_s + (self._phase_s - now_s) % self.period_s
             self._timer = self._loop.call_at(due_s, self.send)
 
-    def send(self) -> None:
+    def send(self, more_fields: bytes = b"") -> None:
         if self._timer is not None:
             self._timer.cancel()
         batches, self._waiting, self._timer = self._waiting, [], None
         self._sent_s = self._loop.time()
         self.seq = batches[-1].seq if batches else self.seq
-        data = frame(b'{"seq":%d,"cues":%b}' % (self.seq, cue_list(batches)))
+        data = frame(b'{"seq":%d,"cues":%b%b}' % (self.seq, cue_list(batches), more_fields))
         for viewer in self.viewers:
             if not viewer.is_closing():
                 viewer.write(data)
@@ -108,6 +115,10 @@ class Audience:
     def flush(self) -> None:
         for lane in self._lanes:
             lane.send()
+
+    def tell(self, about: About) -> None:
+        for lane in self._lanes:
+            lane.send(about_field(about))
 
     def tend(self) -> None:
         self._lanes = [lane for lane in self._lanes if lane.viewers]

@@ -1,4 +1,4 @@
-"""The store that relays share: a JetStream stream of batches, and a bucket of sessions."""
+"""The store that relays share: a JetStream stream of batches, and buckets of sessions and parts."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from haptic_arcade.relay.store import (
     wrong_version,
 )
 
-STREAM, BUCKET = "HAPTIC_CUES", "haptic_sessions"
+STREAM, BUCKET, PARTS = "HAPTIC_CUES", "haptic_sessions", "haptic_parts"
 CONNECT_WITHIN_S = 4
 # A batch is stored no sooner than this before its cues' time, even if the clocks differ.
 EARLIEST_MS = 10_000
@@ -59,8 +59,9 @@ async def _quiet(_error: Exception) -> None:
 
 
 class NatsStore:
-    def __init__(self, client: Client, sessions: KeyValue) -> None:
+    def __init__(self, client: Client, sessions: KeyValue, parts: KeyValue) -> None:
         self._client, self._stream, self._sessions = client, client.jetstream(), sessions
+        self._parts = parts
         self._own_name = secrets.token_hex(8)
         self._counts: dict[str, dict[str, tuple[int, float]]] = {}
 
@@ -72,7 +73,9 @@ class NatsStore:
                 await client.connect(
                     url, error_cb=_quiet, max_reconnect_attempts=-1, reconnect_time_wait=1
                 )
-            return cls(client, await _set_up(client))
+            await _set_up_stream(client)
+            sessions = await _bucket(client, BUCKET, SESSION_LIFE_MS)
+            return cls(client, sessions, await _bucket(client, PARTS, RETENTION_MS))
         except (nats.errors.Error, OSError, ValueError) as error:
             with contextlib.suppress(Exception):
                 await client.close()
@@ -95,6 +98,7 @@ class NatsStore:
         with _reaching():  # unlike the bucket's own deletion, this leaves no marker to be counted
             await self._stream.purge_stream(f"KV_{BUCKET}", subject=f"$KV.{BUCKET}.{name}")
             await self._stream.purge_stream(STREAM, subject=_CUES + name)
+        await self.clear(name, "*")
 
     async def count(self) -> int:
         with _reaching():
@@ -171,6 +175,19 @@ class NatsStore:
 
         return unfollow
 
+    async def save(self, name: str, shelf: str, key: str, data: bytes) -> None:
+        with _reaching():
+            await self._parts.put(f"{name}.{shelf}.{key}", data)
+
+    async def load(self, name: str, shelf: str, key: str) -> bytes | None:
+        with _reaching(), contextlib.suppress(errors.KeyNotFoundError):
+            return (await self._parts.get(f"{name}.{shelf}.{key}")).value or b""
+        return None
+
+    async def clear(self, name: str, shelf: str) -> None:
+        with _reaching():
+            await self._stream.purge_stream(f"KV_{PARTS}", subject=f"$KV.{PARTS}.{name}.{shelf}.>")
+
     async def viewers_elsewhere(self, name: str, here: int) -> int:
         with _reaching():
             await self._client.publish(_VIEWERS + name, f"{self._own_name} {here}".encode())
@@ -179,13 +196,13 @@ class NatsStore:
         return sum(n for relay, (n, at_s) in counts if relay != self._own_name and at_s > since_s)
 
     async def prune(self) -> None:
-        """The server does it, by the ages that `_set_up` gave it."""
+        """The server does it, by the ages that the stream and buckets were given."""
 
     async def close(self) -> None:
         await self._client.close()
 
 
-async def _set_up(client: Client) -> KeyValue:
+async def _set_up_stream(client: Client) -> None:
     """What is there already is left as it is, with any replicas that its keeper has added."""
     stream, description = client.jetstream(), f"{_DESCRIPTION}{FORMAT_VERSION}"
     try:
@@ -200,6 +217,9 @@ async def _set_up(client: Client) -> KeyValue:
     else:
         if found != description:
             raise wrong_version(f"The stream {STREAM}", found.removeprefix(_DESCRIPTION))
+
+
+async def _bucket(client: Client, name: str, life_ms: int) -> KeyValue:
     with contextlib.suppress(errors.BucketNotFoundError):
-        return await stream.key_value(BUCKET)
-    return await stream.create_key_value(bucket=BUCKET, ttl=SESSION_LIFE_MS / 1000)
+        return await client.jetstream().key_value(name)
+    return await client.jetstream().create_key_value(bucket=name, ttl=life_ms / 1000)

@@ -12,14 +12,24 @@ from collections.abc import Callable, Mapping, Sequence
 import msgspec
 from aiohttp import web
 
-from haptic_arcade.relay.audience import MAX_BUFFER_BYTES, Audience, Lane, cue_list, frame
+from haptic_arcade.relay.audience import (
+    MAX_BUFFER_BYTES,
+    Audience,
+    Lane,
+    about_field,
+    cue_list,
+    frame,
+)
+from haptic_arcade.relay.holdings import Holdings
 from haptic_arcade.relay.protocol import (
     HISTORY_MS,
     LEASE_MS,
     NO_SESSION_REASON,
     RENEW_MS,
     VERSION,
+    About,
     Cue,
+    RefusedError,
     now_ms,
     still_cues,
 )
@@ -32,14 +42,6 @@ CATCH_UP_S = 2.0
 _CUES = msgspec.json.Decoder(list[Cue])
 
 
-class RefusedError(Exception):
-    """A batch is not taken. `status` is HTTP's."""
-
-    def __init__(self, status: int, reason: str, expected: int | None = None) -> None:
-        super().__init__(reason)
-        self.status, self.expected = status, expected
-
-
 def cues_of(batches: Sequence[Batch]) -> list[Cue]:
     return _CUES.decode(cue_list(batches))
 
@@ -48,6 +50,7 @@ class Room:
     def __init__(self, name: str, session: Session, store: Store, counts: Counter[str]) -> None:
         self.name, self.session = name, session
         self.audience = Audience(counts)
+        self.holdings = Holdings(name, store, self.audience.tell)
         self.sockets: set[web.WebSocketResponse] = set()
         self.publisher: web.WebSocketResponse | None = None
         self.viewers_elsewhere = 0
@@ -64,6 +67,7 @@ class Room:
         async for batch in self._store.read(self.name, now_ms() - HISTORY_MS, 1 << 62):
             if batch.seq <= self.last.seq:
                 self.recent.append(batch)
+        await self.holdings.refresh()
         self.close = await self._store.follow(self.name, self.last.position, self._take)
 
     def tend(self) -> None:
@@ -94,8 +98,9 @@ class Room:
         if after > lane.seq:  # another lane or relay had sent it more than this one has
             lane.send()
         history = cue_list(batch for batch in self.since(since_ms) if after < batch.seq <= lane.seq)
-        head = (VERSION, time_ms, lane.seq, history)
-        viewer.write(frame(b'{"version":%d,"now":%d,"seq":%d,"cues":%b}' % head))
+        about = self.holdings.about
+        head = (VERSION, time_ms, lane.seq, history, about_field(about) * (about != About()))
+        viewer.write(frame(b'{"version":%d,"now":%d,"seq":%d,"cues":%b%b}' % head))
         lane.viewers[viewer] = MAX_BUFFER_BYTES + len(history)
         return lane
 

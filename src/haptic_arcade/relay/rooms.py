@@ -10,8 +10,14 @@ from collections import Counter
 
 from msgspec import structs
 
-from haptic_arcade.relay.protocol import NO_SESSION, NO_SESSION_REASON, SESSION_ID, now_ms
-from haptic_arcade.relay.room import RefusedError, Room
+from haptic_arcade.relay.protocol import (
+    NO_SESSION,
+    NO_SESSION_REASON,
+    SESSION_ID,
+    RefusedError,
+    now_ms,
+)
+from haptic_arcade.relay.room import Room
 from haptic_arcade.relay.store import Session, Store, StoreError
 
 MAX_SESSIONS = 1000
@@ -101,6 +107,7 @@ class Rooms:
         elif not room.sockets and time.monotonic() - room.wanted_s > IDLE_ROOM_S:
             await self._let_go(room, NO_SESSION)
         else:
+            await room.holdings.refresh()
             here = len(room.audience)
             room.viewers_elsewhere = await self.store.viewers_elsewhere(room.name, here)
 

@@ -13,6 +13,7 @@ import msgspec
 from aiohttp import web
 
 from haptic_arcade.relay import archive, sockets
+from haptic_arcade.relay.ears import Ears
 from haptic_arcade.relay.protocol import (
     CHANNELS,
     FULL,
@@ -20,10 +21,12 @@ from haptic_arcade.relay.protocol import (
     RETENTION_MS,
     VERSION,
     Down,
+    RefusedError,
     Ticket,
     now_ms,
 )
-from haptic_arcade.relay.room import RefusedError, Room
+from haptic_arcade.relay.reels import Reels
+from haptic_arcade.relay.room import Room
 from haptic_arcade.relay.rooms import Rooms, is_secret
 from haptic_arcade.relay.store import StoreError
 from haptic_arcade.tracks.track import INTENSITY, quoted
@@ -48,7 +51,10 @@ _HEADERS = {
     "Referrer-Policy": "strict-origin",
     "Cache-Control": "no-store",
 }
-_METRICS = ("viewers", "cues_total", "messages_sent_total", "viewers_dropped_total")
+_METRICS = (
+    *("viewers", "cues_total", "messages_sent_total", "viewers_dropped_total"),
+    *("listeners", "searches_total", "matching_microseconds_total"),
+)
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
@@ -111,8 +117,13 @@ async def _add_headers(_request: web.Request, response: web.StreamResponse) -> N
 class Routes:
     def __init__(self, rooms: Rooms, access: Access) -> None:
         self._rooms, self._access = rooms, access
+        self._ears, self._reels = Ears(rooms.counts), Reels(rooms)
         self._downloads = 0
         self._files = {path.name: path for path in PAGE_FOLDER.iterdir() if path.suffix in _TYPES}
+
+    async def close(self) -> None:
+        await self._ears.close()
+        await self._reels.close()
 
     def app(self, only: str | None = None) -> web.Application:
         """With `only`, that session can be watched and nothing else can be done."""
@@ -126,6 +137,9 @@ class Routes:
                 web.get(f"{session}/state", self._state),
                 web.get(f"{session}/track.vtt", self._track),
                 web.get(session + r"/segments/{number:[0-9]{1,10}}.vtt", self._segment),
+                web.get(f"{session}/about", self._about),
+                web.get(f"{session}/listen", self._listen),
+                *self._reels.routes(session),
                 web.get(f"/watch/{name}", self._page),
                 web.get("/watch/", self._page),
                 web.get("/", self._redirect),
@@ -140,6 +154,7 @@ class Routes:
                     web.post("/api/sessions", self._create),
                     web.post(f"{session}/state", self._post_state),
                     web.get(f"{session}/publish", self._publish),
+                    web.get(f"{session}/upload", self._upload),
                     web.delete(session, self._delete),
                     web.get("/metrics", self._metrics),
                 ]
@@ -192,6 +207,15 @@ class Routes:
     async def _publish(self, request: web.Request) -> web.StreamResponse:
         return await sockets.publish(request, await self._own_room(request))
 
+    async def _upload(self, request: web.Request) -> web.StreamResponse:
+        return await sockets.upload(request, await self._own_room(request))
+
+    async def _about(self, request: web.Request) -> web.Response:
+        return _json((await self._room(request)).holdings.about)
+
+    async def _listen(self, request: web.Request) -> web.StreamResponse:
+        return await sockets.listen(request, self._rooms, self._ears, request.match_info["id"])
+
     async def _track(self, request: web.Request) -> web.StreamResponse:
         room = await self._room(request)
         if self._downloads >= MAX_DOWNLOADS:
@@ -216,8 +240,7 @@ class Routes:
         if number * archive.SEGMENT_MS < now_ms() - RETENTION_MS:
             raise RefusedError(404, "that segment is past the relay's retention")
         text, is_finished = await archive.segment(room, self._rooms.store, number)
-        age = f"{RETENTION_MS // 1000}, immutable" if is_finished else "1"
-        headers = {"Cache-Control": f"public, max-age={age}", "Access-Control-Allow-Origin": "*"}
+        headers = archive.cache_headers(is_finished=is_finished)
         return web.Response(body=text, content_type="text/vtt", charset="utf-8", headers=headers)
 
     async def _page(self, request: web.Request) -> web.Response:

@@ -107,4 +107,5 @@ class Relay:
             await self.rooms.close(WSCloseCode.GOING_AWAY)
             for runner in self._runners:
                 await runner.cleanup()
+            await self._routes.close()
             await self.rooms.store.close()

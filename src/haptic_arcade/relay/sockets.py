@@ -1,4 +1,4 @@
-"""The two WebSockets: a viewer's stream, and a broadcaster's."""
+"""The WebSockets: a viewer's for cues and for listening, and a broadcaster's two."""
 
 import asyncio
 import contextlib
@@ -8,28 +8,35 @@ import time
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
+from haptic_arcade.relay.ears import MAX_HEARD_BYTES, MAX_LISTENERS, Ears
 from haptic_arcade.relay.protocol import (
     MAX_DELAY_S,
     MAX_MESSAGE_BYTES,
+    MAX_UPLOAD_BYTES,
     NO_SESSION,
     REPLACED,
     TOO_CHATTY,
     VERSION,
     Down,
+    RefusedError,
     Up,
+    Upload,
     now_ms,
 )
-from haptic_arcade.relay.room import RefusedError, Room
+from haptic_arcade.relay.room import Room
 from haptic_arcade.relay.rooms import Rooms
 from haptic_arcade.relay.store import StoreError
+from haptic_arcade.relay.worker import WorkerError
+from haptic_arcade.sync.bands import BANDS
 
 MAX_VIEWERS = 20_000
 PINGS_PER_S = 10
 MAX_PING_BYTES = 256
 # Left alone, the system would hold megabytes for a stalled viewer before we saw any of it.
 SYSTEM_BUFFER_BYTES = 32 << 10
-PUBLISHER_SILENCE_S = 60.0
+PUBLISHER_SILENCE_S = LISTENER_SILENCE_S = 60.0
 _UP = msgspec.json.Decoder(Up)
+_UPLOAD = msgspec.msgpack.Decoder(Upload)
 
 
 async def _send(connection: web.WebSocketResponse, message: Down) -> None:
@@ -64,16 +71,21 @@ async def _answer_pings(connection: web.WebSocketResponse) -> None:
         await _send(connection, Down(pong=ping, now=now_ms()))
 
 
+async def _turn_away(request: web.Request, code: int) -> web.WebSocketResponse:
+    """A browser cannot see an HTTP status here, but can see a close code."""
+    connection = await _accept(request, MAX_PING_BYTES)
+    await connection.close(code=code)
+    return connection
+
+
 async def stream(request: web.Request, rooms: Rooms, name: str) -> web.StreamResponse:
     delay_s, after = _viewing(request)
     if rooms.counts["viewers"] >= MAX_VIEWERS:
         raise RefusedError(503, f"this relay has its limit of {MAX_VIEWERS} viewers")
     try:
         room = await rooms.find(name)
-    except RefusedError:  # a browser cannot see an HTTP status here, but can see a close code
-        connection = await _accept(request, MAX_PING_BYTES)
-        await connection.close(code=NO_SESSION)
-        return connection
+    except RefusedError:
+        return await _turn_away(request, NO_SESSION)
     if after > room.last.seq:
         await room.catch_up()
     connection = await _accept(request, MAX_PING_BYTES)
@@ -91,6 +103,32 @@ async def stream(request: web.Request, rooms: Rooms, name: str) -> web.StreamRes
         del lane.viewers[transport]
         room.sockets.discard(connection)
         rooms.counts["viewers"] -= 1
+    return connection
+
+
+async def listen(request: web.Request, rooms: Rooms, ears: Ears, name: str) -> web.StreamResponse:
+    try:
+        room = await rooms.find(name)
+    except RefusedError:
+        return await _turn_away(request, NO_SESSION)
+    if rooms.counts["listeners"] >= MAX_LISTENERS:
+        return await _turn_away(request, WSCloseCode.TRY_AGAIN_LATER)
+    connection, code = await _accept(request, MAX_HEARD_BYTES), TOO_CHATTY
+    room.sockets.add(connection)
+    try:
+        async with ears.lent(room.holdings) as ear:
+            await connection.send_json({"version": VERSION, "bands": BANDS})
+            while True:
+                message = await connection.receive(LISTENER_SILENCE_S)
+                if message.type is not WSMsgType.BINARY or not ear.allows(message.data):
+                    break
+                place = await ear.locate(message.data)
+                await connection.send_json(place._asdict() if place else {})
+    except (StoreError, WorkerError, TimeoutError, ConnectionError):
+        code = WSCloseCode.TRY_AGAIN_LATER
+    finally:
+        room.sockets.discard(connection)
+    await connection.close(code=code, drain=False)
     return connection
 
 
@@ -130,4 +168,33 @@ async def publish(request: web.Request, room: Room) -> web.StreamResponse:
     finally:
         room.sockets.discard(connection)
         room.publisher = None if room.publisher is connection else room.publisher
+    return connection
+
+
+async def _answer_upload(room: Room, data: str | bytes) -> Down:
+    try:
+        if isinstance(data, str):
+            return Down(pong=_UP.decode(data).ping, now=now_ms())
+        return Down(ack=await room.holdings.take(_UPLOAD.decode(data)))
+    except (msgspec.DecodeError, RecursionError) as error:
+        return Down(nack=0, reason=f"the message is faulty: {error}")
+    except RefusedError as error:
+        return Down(nack=0, reason=str(error), expected=error.expected)
+
+
+async def upload(request: web.Request, room: Room) -> web.StreamResponse:
+    """It is apart from `publish`, so that no cue waits behind a second of video."""
+    connection = await _accept(request, MAX_UPLOAD_BYTES)
+    room.sockets.add(connection)
+    try:
+        await _send(connection, Down(version=VERSION))
+        while not room.is_deleted:
+            message = await connection.receive(PUBLISHER_SILENCE_S)
+            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                break
+            await _send(connection, await _answer_upload(room, message.data))
+    except (StoreError, TimeoutError, ConnectionError):
+        await connection.close(code=WSCloseCode.TRY_AGAIN_LATER, drain=False)
+    finally:
+        room.sockets.discard(connection)
     return connection

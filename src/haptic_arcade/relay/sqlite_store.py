@@ -1,11 +1,18 @@
-"""The store of a lone relay. A commit takes microseconds, so it is made in the loop."""
+"""The store of a lone relay. A commit takes microseconds, so it is made in the loop.
+
+Parts are large, so they are files, which a thread reads and writes.
+"""
 
 import asyncio
+import contextlib
+import shutil
 import sqlite3
 from collections.abc import AsyncGenerator, Callable
 from pathlib import Path
 from typing import Any
 
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.files import replacing
 from haptic_arcade.relay.database import open_database
 from haptic_arcade.relay.protocol import RETENTION_MS, now_ms
 from haptic_arcade.relay.store import SESSION_LIFE_MS, Batch, Session, StoreError, Unfollow
@@ -23,9 +30,23 @@ CREATE TABLE IF NOT EXISTS batches (
 _BATCHES = "SELECT seq, first_ms, last_ms, cues FROM batches WHERE session = ?"
 
 
+def _write(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+def _drop_old_files(folder: Path) -> None:
+    for path in folder.glob("*/*/*"):
+        with contextlib.suppress(OSError):
+            if 1000 * path.stat().st_mtime < now_ms() - RETENTION_MS:
+                path.unlink()
+
+
 class SqliteStore:
     def __init__(self, folder: Path) -> None:
         self._database = open_database(folder / FILE_NAME, _SCHEMA)
+        self._parts = folder / "parts"
+        self._parts.mkdir(0o700, exist_ok=True)
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         try:
@@ -45,6 +66,7 @@ class SqliteStore:
         await self._drop_batches(name, 1 << 62)
         self._run("DELETE FROM sessions WHERE id = ?", name)
         self._run("DELETE FROM batches WHERE session = ?", name)
+        await self.clear(name, "")
 
     async def count(self) -> int:
         return int(self._run("SELECT count(*) FROM sessions")[0][0])
@@ -72,10 +94,28 @@ class SqliteStore:
     async def follow(self, name: str, after: int, take: Callable[[Batch], None]) -> Unfollow:
         return lambda: asyncio.sleep(0)
 
+    async def save(self, name: str, shelf: str, key: str, data: bytes) -> None:
+        try:
+            await asyncio.to_thread(_write, self._parts / name / shelf / key, data)
+        except ArcadeError as error:
+            raise StoreError("the relay cannot write to its disk") from error
+
+    async def load(self, name: str, shelf: str, key: str) -> bytes | None:
+        try:
+            return await asyncio.to_thread((self._parts / name / shelf / key).read_bytes)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise StoreError("the relay cannot read its disk") from error
+
+    async def clear(self, name: str, shelf: str) -> None:
+        await asyncio.to_thread(shutil.rmtree, self._parts / name / shelf, ignore_errors=True)
+
     async def viewers_elsewhere(self, name: str, here: int) -> int:
         return 0
 
     async def prune(self) -> None:
+        await asyncio.to_thread(_drop_old_files, self._parts)
         for name, used_ms in self._run("SELECT id, used_ms FROM sessions"):
             if used_ms < now_ms() - SESSION_LIFE_MS:
                 await self.delete(name)

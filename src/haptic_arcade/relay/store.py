@@ -1,4 +1,4 @@
-"""Where sessions and their cues are kept. A session's cues are a log of numbered batches."""
+"""Where sessions are kept. A session has a log of numbered batches of cues, and named parts."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from typing import NamedTuple, Protocol
@@ -54,6 +54,11 @@ class Store(Protocol):
     async def follow(self, name: str, after: int, take: Callable[[Batch], None]) -> Unfollow:
         """Pass on what other relays append."""
 
+    async def save(self, name: str, shelf: str, key: str, data: bytes) -> None:
+        """A part of a session, such as a second of its video. It is kept as long as cues are."""
+
+    async def load(self, name: str, shelf: str, key: str) -> bytes | None: ...
+    async def clear(self, name: str, shelf: str) -> None: ...
     async def viewers_elsewhere(self, name: str, here: int) -> int: ...
 
     async def prune(self) -> None:

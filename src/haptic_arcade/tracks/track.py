@@ -265,6 +265,16 @@ class Track:
         channels = Track.of(dict(enumerate(self.motors(controller)))).channels
         return replace(self, channels=channels)
 
+    def between(self, start_ms: int, end_ms: int) -> Track:
+        """That part of it, at its own times."""
+        channels, edges_ms = {}, np.array([start_ms, end_ms], np.int32)
+        for channel, steps in self.channels.items():
+            inner = slice(*steps.times_ms.searchsorted(edges_ms + np.array([1, 0], np.int32)))
+            times_ms = np.concatenate([edges_ms[:1], steps.times_ms[inner], edges_ms[1:]])
+            levels = np.concatenate([steps.at(edges_ms[:1]), steps.levels[inner], [0]])
+            channels[channel] = Steps.of(times_ms, levels)
+        return Track.of(channels)
+
     def cue(self, controller: int | None = None) -> Cue:
         """For a game to play. Transients also strike a device's tapper."""
         left, right = map(_curve_of, self.only(controller).motors(0))

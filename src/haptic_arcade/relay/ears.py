@@ -1,0 +1,122 @@
+"""The relay's side of listening: it limits each listener, and keeps the searcher supplied."""
+
+import asyncio
+import contextlib
+import itertools
+import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+
+from haptic_arcade.relay.holdings import Holdings
+from haptic_arcade.relay.protocol import Reel, RefusedError
+from haptic_arcade.relay.searcher import Searcher
+from haptic_arcade.relay.store import StoreError
+from haptic_arcade.relay.worker import Worker, WorkerError
+from haptic_arcade.sync.bands import BANDS, ROW_MS
+from haptic_arcade.sync.follower import Place
+
+MAX_LISTENERS = 500
+MAX_HEARD_BYTES = 5000 // ROW_MS * BANDS
+# A listener may send sound this much faster than it is made, and this much at once after a stall.
+# A short message counts as this long, so that a flood of them is no cheaper.
+SPEED, BURST_S, LEAST_S = 1.1, 30.0, 0.25
+
+
+@dataclass
+class _Source:
+    """What the searcher has been taught of one session."""
+
+    listeners: int = 0
+    film: Reel | None = None
+    sound_count: int = 0
+    teaching: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Ear:
+    def __init__(
+        self,
+        number: int,
+        holdings: Holdings,
+        source: _Source,
+        worker: Worker[Searcher],
+        counts: Counter[str],
+    ) -> None:
+        self._number, self._holdings, self._source = number, holdings, source
+        self._worker, self._counts = worker, counts
+        self._paid_until_s = 0.0
+        self._heard_ms = self._origin_ms = 0
+        self._followed = ""
+
+    def allows(self, rows: bytes) -> bool:
+        now_s, length_s = time.monotonic(), len(rows) / BANDS * ROW_MS / 1000
+        self._paid_until_s = max(self._paid_until_s, now_s) + max(length_s, LEAST_S) / SPEED
+        return len(rows) % BANDS == 0 and self._paid_until_s < now_s + BURST_S
+
+    async def locate(self, rows: bytes) -> Place | None:
+        async with self._source.teaching:
+            await self._teach()
+        name = _name_of(self._holdings, self._source)
+        if name != self._followed:  # the searcher then starts afresh
+            self._followed, self._origin_ms = name, self._heard_ms
+        self._heard_ms += len(rows) // BANDS * ROW_MS
+        place, searches, cost_s = await self._worker.call(Searcher.locate, self._number, name, rows)
+        self._counts["searches_total"] += searches
+        self._counts["matching_microseconds_total"] += round(1e6 * cost_s)
+        return place and place._replace(heard_ms=place.heard_ms + self._origin_ms)
+
+    async def _teach(self) -> None:
+        holdings, source, call = self._holdings, self._source, self._worker.call
+        reel, count = holdings.about.reel, holdings.sound_count
+        film = reel if reel and reel.kind == "film" else None
+        if film != source.film:
+            try:
+                parts = (
+                    [await holdings.part(film, n, "bands") for n in range(film.count)]
+                    if film
+                    else []
+                )
+            except RefusedError as error:
+                raise StoreError("the film has just been replaced") from error
+            await call(Searcher.forget_source, _name_of(holdings, source))
+            source.film, source.sound_count = film, 0
+            if film:
+                await call(Searcher.learn_film, _name_of(holdings, source), b"".join(parts))
+        if film is None and holdings.about.sound and count > source.sound_count:
+            if sounds := await holdings.sounds(source.sound_count, count):
+                await call(Searcher.learn_sounds, _name_of(holdings, source), sounds)
+            source.sound_count = count
+
+
+def _name_of(holdings: Holdings, source: _Source) -> str:
+    return holdings.name + (source.film.id if source.film else "")
+
+
+class Ears:
+    def __init__(self, counts: Counter[str]) -> None:
+        self._counts = counts
+        self._worker = Worker(Searcher)
+        self._sources: dict[str, _Source] = {}
+        self._numbers = itertools.count()
+
+    @contextlib.asynccontextmanager
+    async def lent(self, holdings: Holdings) -> AsyncIterator[Ear]:
+        if self._worker.has_failed:  # its listeners are hung up on, and come back to this one
+            self._worker, self._sources = Worker(Searcher), {}
+        worker, sources, number = self._worker, self._sources, next(self._numbers)
+        source = sources.setdefault(holdings.name, _Source())
+        source.listeners += 1
+        self._counts["listeners"] += 1
+        try:
+            yield Ear(number, holdings, source, worker, self._counts)
+        finally:
+            source.listeners -= 1
+            self._counts["listeners"] -= 1
+            with contextlib.suppress(WorkerError):
+                if not source.listeners:
+                    del sources[holdings.name]
+                    await worker.call(Searcher.forget_source, _name_of(holdings, source))
+                await worker.call(Searcher.forget_listener, number)
+
+    async def close(self) -> None:
+        await self._worker.close()
