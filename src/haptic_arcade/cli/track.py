@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from haptic_arcade.cli.terminal import say
+from haptic_arcade.cli.terminal import progress_bar, say
 
 if TYPE_CHECKING:
     from haptic_arcade.tracks.track import Track
@@ -17,10 +17,11 @@ if TYPE_CHECKING:
 app = typer.Typer(
     no_args_is_help=True,
     help="Inspect, convert, embed and plot haptic tracks: .vtt, .csv, .txt, .ahap, .haptic, "
-    ".json and .mp4.",
+    ".json and .mp4. Align two recordings by their sound.",
 )
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A track, or a video with one.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one line of JSON.")]
 Controller = Annotated[
     int | None, typer.Option(metavar="N", help="Take only this controller, counted from 0.")
 ]
@@ -40,10 +41,7 @@ def read_aloud(file: Path, controller: int | None) -> Track:
 
 
 @app.command()
-def info(
-    file: File,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
-) -> None:
+def info(file: File, as_json: Json = False) -> None:
     """Say what a track holds."""
     from haptic_arcade.tracks.track import counted
 
@@ -99,3 +97,29 @@ def plot(
 
     plot_track(read_aloud(file, None), out)
     print(f"Plot: {out}")
+
+
+@app.command()
+def align(
+    reference: Annotated[Path, typer.Argument(metavar="REFERENCE", help="Any video or sound.")],
+    clip: Annotated[Path, typer.Argument(metavar="CLIP", help="Another recording of it.")],
+    as_json: Json = False,
+) -> None:
+    """Find where a clip starts in a reference, by their sound."""
+    from haptic_arcade.sync import matcher
+    from haptic_arcade.sync.media import bands_of
+
+    with progress_bar("Listening") as progress:
+        # The clip is usually the shorter, so a mistake in naming it shows at once.
+        clip_bands, reference_bands = bands_of(clip, progress), bands_of(reference, progress)
+    offset_s = matcher.align(matcher.Reference(reference_bands), clip_bands)
+    if offset_s is not None:
+        offset_s = round(offset_s, 3) or 0.0  # never -0.0
+    if as_json:
+        print(json.dumps({"offset_s": offset_s}))
+    elif offset_s is None:
+        print(f"Not sure: the sound of {clip} is not in {reference}, or fits more than one place.")
+    else:
+        print(
+            f"{clip} starts {abs(offset_s):.3f} s {'before' if offset_s < 0 else 'into'} {reference}."
+        )
