@@ -10,6 +10,8 @@ const LATENESS_WINDOW_MS = 10_000;
 const WORST_JITTER_MS = 500;
 // Lag that is no longer needed is given up this gently, so that rhythms survive.
 const CATCH_UP_SHARE = 0.1;
+// A measured rate is trusted for this long. Carried further, its error would outgrow the drift.
+const DRIFT_LASTS_MS = 30_000;
 
 export class RelayClock {
   #readings = [];
@@ -42,7 +44,7 @@ export class RelayClock {
 
 export class Playhead {
   #clock;
-  #delayMs = 0;
+  #lock = { delayMs: LEAST_LAG_MS, sinceMs: 0, rate: 1 };
   #arrivals = [];
   #last = null;
 
@@ -51,8 +53,21 @@ export class Playhead {
   }
 
   setDelay(delayMs) {
-    this.#delayMs = delayMs;
+    this.follow({ delayMs: Math.max(delayMs, LEAST_LAG_MS), sinceMs: 0, rate: 1 });
     this.#last = null;
+  }
+
+  /**
+   * Takes `{delayMs, sinceMs, rate}`: the delay at the relay's time `sinceMs`, and how fast the
+   * position moves from then. A small change is eased in, so that no cue is repeated or skipped.
+   */
+  follow(lock) {
+    this.#lock = lock;
+  }
+
+  /** Call when cues are to be pushed at another pace, so that their old lateness does not count. */
+  forgetArrivals() {
+    this.#arrivals = [];
   }
 
   /** Takes the time of the oldest cue in a message that has just come. */
@@ -70,8 +85,10 @@ export class Playhead {
     const nowMs = this.#clock.nowMs;
     if (nowMs === null) return null;
     while (this.#arrivals[0]?.atMs < nowMs - LATENESS_WINDOW_MS) this.#arrivals.shift();
-    const jitterMs = this.#arrivals[0]?.latenessMs ?? 0;
-    let positionMs = nowMs - Math.max(this.#delayMs, LEAST_LAG_MS, jitterMs);
+    const jitterMs = this.#arrivals[0]?.latenessMs ?? -Infinity;
+    const { delayMs, sinceMs, rate } = this.#lock;
+    const driftMs = (rate - 1) * Math.min(nowMs - sinceMs, DRIFT_LASTS_MS);
+    let positionMs = nowMs - Math.max(delayMs - driftMs, jitterMs);
     const last = this.#last;
     if (last && Math.abs(positionMs - last.positionMs) <= WORST_JITTER_MS) {
       const furthestMs = last.positionMs + (nowMs - last.nowMs) * (1 + CATCH_UP_SHARE);

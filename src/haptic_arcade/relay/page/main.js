@@ -1,13 +1,19 @@
 // Joins the controls to the sources and outputs. Every change goes through `update`.
 
+import { element, on, say, showSlider } from "./dom.js";
+import { EarCard } from "./ear-card.js";
 import { Meters } from "./meters.js";
 import { Pad, Phone } from "./motors.js";
 import { Player } from "./player.js";
+import { ReelBar } from "./reel-bar.js";
 import { Screen } from "./screen.js";
 import { Session } from "./session.js";
-import { loadSettings, MAX_DELAY_S, saveSettings } from "./settings.js";
+import { loadSettings, saveSettings } from "./settings.js";
 import { Light, Sound } from "./stand-ins.js";
+import { Timing } from "./timing.js";
+import { TimingCard } from "./timing-card.js";
 import { Trial } from "./trial.js";
+import { VideoCard } from "./video-card.js";
 import { WakeLock } from "./wake-lock.js";
 
 const LIVE_PLAYERS = 3;
@@ -20,18 +26,25 @@ const STATES = {
   gone: ["No session", "This session does not exist, or was deleted. Ask for a new link."],
   outdated: ["Out of date", "The relay is newer than this page. Reload it."],
   video: ["Your video", ""],
+  broadcast: ["Live video", ""],
+  replay: ["Replay", ""],
+  film: ["Film", ""],
   empty: ["No haptics", "Choose a video with haptics below, or open a broadcast’s link."],
 };
 const WAS_HIDDEN =
   "Vibration stopped while this tab was hidden, as browsers require. " +
   "To watch as you feel, show the video on this page.";
 
-const element = (id) => document.getElementById(id);
-const on = (id, type, action) => element(id).addEventListener(type, action);
 const radios = (name) => [...document.getElementsByName(name)];
 
 const settings = loadSettings();
-const state = { link: "connecting", isStarted: false, wasHidden: false, trial: null };
+const state = {
+  link: "connecting",
+  isStarted: false,
+  wasHidden: false,
+  trial: null,
+  playerCount: LIVE_PLAYERS,
+};
 
 const player = new Player();
 const pad = new Pad();
@@ -47,13 +60,32 @@ const meters = new Meters({
 const screen = new Screen(element("screen"), {
   onMove: () => player.jump(),
   onPlay: () => screen.timeline && change({ isStarted: true }),
+  onCues: noteTrackCues,
+  onLatency: (latencyS) => timing?.noteTwitchLatency(latencyS),
   onChange: (message) => {
     say("video-note", message);
+    if (screen.timeline) timing?.ear.stop(); // its card goes, and it must not listen unseen
     update();
     player.jump();
   },
 });
 const session = openSession();
+const timing =
+  session &&
+  new Timing(session, settings, {
+    onMove: () => player.wake(),
+    onCues: noteTrackCues,
+    onChange: update,
+  });
+const reelBar = session && new ReelBar(session, screen, () => state.isStarted && screen.play());
+const earCard = session && new EarCard(session, timing, () => change({ isStarted: true }));
+const videoCard = new VideoCard(screen);
+const timingCard = new TimingCard({
+  settings,
+  timing,
+  leastDelayS: session?.leastDelayS ?? 0,
+  choose: chooseTiming,
+});
 
 function openSession() {
   const id = location.pathname.split("/").at(-1);
@@ -62,7 +94,28 @@ function openSession() {
     bySegments: new URLSearchParams(location.search).has("segments"),
     onState: (link) => link !== state.link && change({ link }),
     onCues: () => player.wake(),
+    onAbout: () => {
+      timing.noteAbout();
+      reelBar.noteAbout(timing.ear.isOn);
+      update();
+    },
   });
+}
+
+/** Only a little of a reel's track is held at once, so a player who has once had a cue stays. */
+function noteTrackCues() {
+  const playerCount = playerCountOf(trackSource());
+  if (playerCount > state.playerCount) change({ playerCount });
+  else player.wake();
+}
+
+/** The source that has a track of its own, if there is one. */
+function trackSource() {
+  return screen.timeline ? screen : (timing?.film ?? null);
+}
+
+function playerCountOf(source) {
+  return 1 + (source?.timeline.controllers.at(-1) ?? 0);
 }
 
 function change(changes) {
@@ -75,15 +128,12 @@ function choose(changes) {
   update();
 }
 
-function delayS() {
-  return Math.max(settings.delayS, session?.leastDelayS ?? 0);
-}
-
-function chooseDelay(seconds) {
-  const allowedS = Math.min(Math.max(seconds, session.leastDelayS), MAX_DELAY_S);
-  choose({ delayS: Math.round(1000 * allowedS) / 1000 });
-  session.setDelay(delayS());
+function chooseTiming(changes) {
+  choose(changes);
+  if ("delayS" in changes) timing.giveToHand();
+  else timing?.apply();
   player.jump();
+  update();
 }
 
 function chosenMotors() {
@@ -92,9 +142,9 @@ function chosenMotors() {
 }
 
 function update() {
-  const playerCount = Math.max(LIVE_PLAYERS, 1 + (screen.timeline?.controllers.at(-1) ?? 0));
+  const playerCount = Math.max(state.playerCount, playerCountOf(trackSource()));
   const controller = settings.controller < playerCount ? settings.controller : 0;
-  const source = state.trial ?? (screen.timeline ? screen : session);
+  const source = state.trial ?? trackSource() ?? session;
   const view = { source, controller, gain: settings.strengthPercent / 100 };
   const isPlaying = (state.isStarted || state.trial !== null) && !document.hidden;
   const outputs = [chosenMotors(), settings.sound && sound, settings.light && light].filter(
@@ -102,6 +152,7 @@ function update() {
   );
 
   pad.hasOneMotor = settings.oneMotor;
+  screen.nudgeMs = settings.nudgeMs;
   if (isPlaying && settings.sound) sound.open();
   else sound.rest();
   player.configure({ ...view, source: isPlaying ? source : null, outputs });
@@ -109,15 +160,22 @@ function update() {
   wakeLock.want(state.isStarted && !document.hidden);
   showStatus();
   showControls(playerCount, controller);
+  reelBar?.show();
+  earCard?.show(screen.timeline !== null);
+  timingCard.show(trackSource() !== null);
+  videoCard.show(Boolean(timing?.film));
 }
 
-/** Leaves the same words alone, or a screen reader would repeat them. */
-function say(id, text) {
-  if (element(id).textContent !== text) element(id).textContent = text;
+function statusName() {
+  if (screen.timeline && !screen.reel) return "video";
+  if (!session) return "empty";
+  if (state.link !== "live") return state.link;
+  if (screen.reel) return screen.reel.isReplay ? "replay" : "broadcast";
+  return timing.film ? "film" : "live";
 }
 
 function showStatus() {
-  const name = screen.timeline ? "video" : session ? state.link : "empty";
+  const name = statusName();
   const [title, meaning] = STATES[name];
   element("status").dataset.state = name;
   say("status", title);
@@ -157,28 +215,14 @@ function showControls(playerCount, controller) {
   element("one-motor").hidden = chosenMotors() !== pad;
   showSlider("strength", settings.strengthPercent, `${settings.strengthPercent}%`);
   say("strength-shown", `${settings.strengthPercent}%`);
-
-  // A track keeps its video's time, so a delay meant for a stream would only spoil it.
-  element("delay-card").hidden = !session || screen.timeline !== null;
-  showSlider("delay-slider", delayS(), `${delayS()} seconds`);
-  if (document.activeElement !== element("delay")) element("delay").value = delayS();
-  element("close-video").hidden = !screen.isShowing;
-}
-
-function showSlider(id, value, spoken) {
-  const slider = element(id);
-  slider.value = value;
-  slider.setAttribute("aria-valuetext", spoken);
-  slider.style.setProperty(
-    "--filled",
-    `${(100 * (value - slider.min)) / (slider.max - slider.min)}%`,
-  );
 }
 
 function listenToButtons() {
   on("start", "click", () => {
     change({ isStarted: !state.isStarted, wasHidden: false, trial: null });
-    if (state.isStarted) screen.play();
+    if (state.isStarted) return screen.play();
+    screen.reel?.pause();
+    timing?.ear.stop();
   });
   on("test", "click", () => {
     const trial = new Trial(radios("player").findIndex((radio) => radio.checked));
@@ -196,44 +240,6 @@ function listenToSettings() {
   on("players", "change", ({ target }) => choose({ controller: Number(target.value) }));
   on("switches", "change", ({ target }) => choose({ [target.name]: target.checked }));
   on("strength", "input", ({ target }) => choose({ strengthPercent: target.valueAsNumber }));
-  on("delay-slider", "input", ({ target }) => chooseDelay(target.valueAsNumber));
-  on("delay", "change", ({ target }) => {
-    if (Number.isFinite(target.valueAsNumber)) chooseDelay(target.valueAsNumber);
-    target.value = delayS();
-  });
-  for (const button of element("nudges").children) {
-    button.addEventListener("click", () => {
-      chooseDelay(delayS() + Number(button.value));
-      element("delay").value = delayS();
-      say("delay-spoken", `${delayS()} seconds`);
-    });
-  }
-}
-
-function listenToVideo() {
-  const takeFile = (action) => (event) => {
-    const [file] = event.target.files;
-    if (file) action(file);
-    event.target.value = ""; // so that the same file can be chosen again
-  };
-  on("address-form", "submit", (event) => {
-    event.preventDefault();
-    screen.showAddress(element("address").value);
-  });
-  on(
-    "video-file",
-    "change",
-    takeFile((file) => screen.showFile(file)),
-  );
-  on(
-    "track-file",
-    "change",
-    takeFile((file) => screen.chooseTrack(file)),
-  );
-  on("close-video", "click", () => {
-    screen.close();
-    element("address").focus();
-  });
 }
 
 function listenToBrowser() {
@@ -247,10 +253,6 @@ function listenToBrowser() {
 
 listenToButtons();
 listenToSettings();
-listenToVideo();
 listenToBrowser();
-if (session) {
-  element("delay").min = element("delay-slider").min = session.leastDelayS;
-  session.setDelay(delayS());
-}
+timing?.apply();
 update();

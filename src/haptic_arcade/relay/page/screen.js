@@ -2,7 +2,9 @@
 
 import { AddressError, videoAt } from "./addresses.js";
 import { spansOfMp4 } from "./mp4.js";
+import { ReelVideo } from "./reel-video.js";
 import { Timeline } from "./timeline.js";
+import { twitchLatencyS } from "./twitch.js";
 import { MAX_TRACK_BYTES, spansOfWebVtt, TrackError } from "./webvtt.js";
 
 const MOVES = [
@@ -16,9 +18,13 @@ const MOVES = [
   "emptied",
 ];
 const HLS_TYPE = "application/vnd.apple.mpegurl";
+export const NO_HLS = "This browser cannot play HLS. A current Chrome or Safari can.";
 const CONVERT = "“haptic-arcade track convert FILE track.vtt” makes a track file for this page.";
 
 export class Screen {
+  /** The session's own video, while that is what is shown. */
+  reel = null;
+  nudgeMs = 0;
   #frame;
   #video;
   #listeners;
@@ -29,16 +35,25 @@ export class Screen {
   #videoFile = null;
   #trackFile = null;
 
-  /** `onChange` is given a sentence for the viewer. */
+  /** `onChange` is given a sentence for the viewer, and `onLatency` seconds, or null for none. */
   constructor(frame, listeners) {
     this.#frame = frame;
     this.#listeners = listeners;
     this.#video = frame.querySelector("video");
     for (const move of MOVES) this.#video.addEventListener(move, listeners.onMove);
     this.#video.addEventListener("play", listeners.onPlay);
-    this.#video.addEventListener("error", () =>
-      listeners.onChange("This browser could not play that video. Check its address and format."),
-    );
+    this.#video.addEventListener("error", () => {
+      if (this.reel) return; // it recovers by itself
+      listeners.onChange("This browser could not play that video. Check its address and format.");
+    });
+    addEventListener("message", (event) => {
+      const latencyS = twitchLatencyS(event, this.#embed);
+      if (latencyS !== null) listeners.onLatency(latencyS);
+    });
+  }
+
+  get canPlayHls() {
+    return Boolean(this.#video.canPlayType(HLS_TYPE));
   }
 
   get isShowing() {
@@ -47,6 +62,7 @@ export class Screen {
 
   /** Null unless there is both a track and a video whose time can be read. */
   get timeline() {
+    if (this.reel) return this.reel.timeline;
     return this.#video.hasAttribute("src") ? (this.#chosenTrack ?? this.#embeddedTrack) : null;
   }
 
@@ -57,20 +73,30 @@ export class Screen {
   get positionMs() {
     const { paused, seeking, ended, readyState, currentTime } = this.#video;
     const isStalled = readyState < HTMLMediaElement.HAVE_FUTURE_DATA || this.rate <= 0;
-    return paused || seeking || ended || isStalled ? null : 1000 * currentTime;
+    const placeMs = this.reel ? this.reel.placeMs : 1000 * currentTime;
+    if (paused || seeking || ended || isStalled || placeMs === null) return null;
+    return placeMs - this.nudgeMs * this.rate;
   }
 
   play() {
+    if (this.reel) return this.reel.play();
     // If it is refused, the video's own controls remain.
     if (this.#video.hasAttribute("src")) this.#video.play().catch(() => {});
+  }
+
+  showReel(session, onFailure) {
+    this.#clear();
+    const onChange = () => this.#listeners.onChange("");
+    const { onCues } = this.#listeners;
+    this.reel = new ReelVideo(this.#video, session, { onChange, onCues, onFailure });
+    this.#video.hidden = this.#frame.hidden = false;
+    onChange();
   }
 
   showAddress(typed) {
     try {
       const { kind, address } = videoAt(typed);
-      if (kind === "HLS" && !this.#video.canPlayType(HLS_TYPE)) {
-        throw new AddressError("This browser cannot play HLS. A current Chrome or Safari can.");
-      }
+      if (kind === "HLS" && !this.canPlayHls) throw new AddressError(NO_HLS);
       this.#clear();
       if (kind === "Twitch" || kind === "YouTube") this.#showEmbed(kind, address);
       else this.#showVideo(address);
@@ -105,7 +131,7 @@ export class Screen {
     if (file !== this.#trackFile) return;
     this.#chosenTrack = timeline;
     this.#listeners.onChange(
-      timeline && !this.timeline ? `${message} Now choose its video.` : message,
+      timeline && timeline !== this.timeline ? `${message} Now choose its video.` : message,
     );
   }
 
@@ -134,13 +160,15 @@ export class Screen {
 
   #clear() {
     // A track that was chosen for the last video does not belong to the next.
-    if (this.#video.hasAttribute("src")) this.#chosenTrack = this.#trackFile = null;
+    if (this.#video.hasAttribute("src") && !this.reel) this.#chosenTrack = this.#trackFile = null;
+    this.reel?.close();
     if (this.#videoFile) URL.revokeObjectURL(this.#video.src);
     this.#video.removeAttribute("src");
     this.#video.load();
     this.#embed?.remove();
-    this.#embed = this.#embeddedTrack = this.#videoFile = null;
+    this.reel = this.#embed = this.#embeddedTrack = this.#videoFile = null;
     this.#video.hidden = this.#frame.hidden = true;
+    this.#listeners.onLatency(null);
   }
 }
 

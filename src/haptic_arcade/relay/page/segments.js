@@ -1,5 +1,6 @@
 // Cues fetched as WebVTT segments, which a CDN can cache.
 
+import { get, sleep } from "./network.js";
 import { spansOfWebVtt } from "./webvtt.js";
 
 const SEGMENT_MS = 4000;
@@ -7,7 +8,7 @@ const SEGMENT_MS = 4000;
 const SETTLED_MS = 3000;
 const POLL_MS = 250;
 const RETRY_MS = 2000;
-const PATIENCE_MS = 5000;
+const ABOUT_LASTS_MS = 10_000;
 const CLOCK_READINGS = 3;
 const CLOCK_LASTS_MS = 300_000;
 
@@ -17,6 +18,7 @@ export class SegmentFeed {
   // For each segment that has been fetched, when to fetch it again: never, once it is finished.
   #refetchMs = new Map();
   #clockDueMs = 0;
+  #aboutDueMs = 0;
   #isRunning = false;
 
   constructor(session) {
@@ -28,6 +30,8 @@ export class SegmentFeed {
     if (!this.#isRunning) this.#run();
   }
 
+  followDelay() {}
+
   checkClock() {
     this.#clockDueMs = 0;
   }
@@ -38,13 +42,17 @@ export class SegmentFeed {
       const state = await this.#fetchDue().catch(() => "lost");
       this.#session.onState(state);
       if (state === "gone") return;
-      await new Promise((resolve) => setTimeout(resolve, state === "live" ? POLL_MS : RETRY_MS));
+      await sleep(state === "live" ? POLL_MS : RETRY_MS);
     }
   }
 
   async #fetchDue() {
     const { address, clock, playhead, timeline, onState, onCues } = this.#session;
     if (performance.now() >= this.#clockDueMs) await this.#readClock();
+    if (performance.now() >= this.#aboutDueMs) {
+      this.#aboutDueMs = performance.now() + ABOUT_LASTS_MS;
+      this.#session.refreshAbout();
+    }
     const first = Math.floor(playhead.positionMs / SEGMENT_MS);
     for (const number of this.#refetchMs.keys()) if (number < first) this.#refetchMs.delete(number);
     // Cues from an outage may yet come for an unfinished segment, and for none after it till then.
@@ -77,8 +85,4 @@ export class SegmentFeed {
     }
     this.#clockDueMs = performance.now() + CLOCK_LASTS_MS;
   }
-}
-
-function get(address, options = {}) {
-  return fetch(address, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
 }

@@ -3,6 +3,7 @@
 const KEY = "haptic-arcade-viewer";
 const VERSION = 1;
 export const MAX_DELAY_S = 120;
+const MAX_NUDGE_MS = 500;
 
 const between = (least, most) => (value) =>
   Number.isFinite(value) && value >= least && value <= most;
@@ -14,6 +15,7 @@ const FIELDS = {
   controller: [0, (value) => Number.isInteger(value) && between(0, 7)(value)],
   strengthPercent: [100, between(0, 200)],
   delayS: [0, between(0, MAX_DELAY_S)],
+  nudgeMs: [0, between(-MAX_NUDGE_MS, MAX_NUDGE_MS)],
   oneMotor: [false, isSwitch],
   sound: [false, isSwitch],
   light: [false, isSwitch],

@@ -1,17 +1,22 @@
 // Cues pushed over a WebSocket, resumed after any break with no gap or repeat.
 
-const VERSION = 1;
+import { Backoff, closeSocket, NO_SUCH_SESSION, openSocket, VERSION } from "./network.js";
+import { MAX_DELAY_S } from "./settings.js";
+
 const FULL_LEVEL = 1000;
-const NO_SUCH_SESSION = 4404;
 // The relay speaks at least every 4 s.
 const DEAD_SILENCE_MS = 10_000;
 const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 8000;
 const DELAY_SETTLES_MS = 300;
 // The relay hangs up on more than ten pings a second.
 const QUICK_PINGS = 5;
 const QUICK_PING_MS = 200;
 const SLOW_PING_MS = 15_000;
+// From each of these delays on, the relay pushes less often.
+const SLOWER_FROM_S = [0.5, 2];
+const PACE_MARGIN_S = 0.2;
+// A greeting holds more than this much history beyond the delay that was asked for.
+const SPARE_HISTORY_S = 1;
 
 export class StreamFeed {
   leastDelayS = 0;
@@ -19,7 +24,7 @@ export class StreamFeed {
   #socket = null;
   #delayS = null;
   #seq = null;
-  #retryMs = FIRST_RETRY_MS;
+  #backoff = new Backoff(FIRST_RETRY_MS);
   #isOver = false;
   #timers = {};
 
@@ -33,8 +38,19 @@ export class StreamFeed {
     this.#delayS = delayS;
     this.#after("delay", waitMs, () => {
       this.#seq = null; // a longer delay needs history from before what is held
+      this.#session.playhead.forgetArrivals();
       this.#connect();
     });
+  }
+
+  /** Reconnects only for more history or another pace, so that small corrections cost nothing. */
+  followDelay(delayS) {
+    const paceOf = (seconds) => SLOWER_FROM_S.filter((fromS) => seconds >= fromS).length;
+    const askedS = Math.min(Math.max(delayS - PACE_MARGIN_S, 0), MAX_DELAY_S);
+    const isNearEnough =
+      [delayS, askedS].map(paceOf).includes(paceOf(this.#delayS)) &&
+      askedS < this.#delayS + SPARE_HISTORY_S;
+    if (!isNearEnough) this.setDelay(Math.floor(10 * askedS) / 10);
   }
 
   checkClock() {
@@ -51,11 +67,10 @@ export class StreamFeed {
     this.#hangUp();
     if (this.#isOver) return;
     const address = new URL("stream", this.#session.address);
-    address.protocol = address.protocol.replace("http", "ws");
     address.searchParams.set("delay", this.#delayS);
     if (this.#seq !== null) address.searchParams.set("after", this.#seq);
     const askedMs = performance.now();
-    this.#socket = Object.assign(new WebSocket(address), {
+    this.#socket = openSocket(address, {
       onopen: () => this.#ping(QUICK_PINGS),
       onmessage: ({ data }) => this.#receive(JSON.parse(data), askedMs),
       onclose: ({ code }) => (code === NO_SUCH_SESSION ? this.#end("gone") : this.#retry()),
@@ -74,7 +89,7 @@ export class StreamFeed {
   }
 
   #receive(message, askedMs) {
-    const { clock, playhead, timeline, onState, onCues } = this.#session;
+    const { clock, playhead, timeline, onState, onCues, onAbout } = this.#session;
     this.#expectMessage();
     if ("pong" in message) return clock.read(message.pong, message.now);
     if ("version" in message) {
@@ -83,22 +98,21 @@ export class StreamFeed {
       onState("live");
     } else {
       // Only now, so that a relay that greets and then hangs up is not hammered.
-      this.#retryMs = FIRST_RETRY_MS;
+      this.#backoff.reset();
       if (message.cues.length) playhead.noteArrival(message.cues[0][0]);
     }
     for (const [timeMs, channel, level, lengthMs] of message.cues) {
       timeline.add(channel, timeMs, timeMs + lengthMs, level / FULL_LEVEL);
     }
     this.#seq = message.seq;
+    if ("version" in message || "about" in message) onAbout(message.about ?? {});
     onCues();
   }
 
   #retry() {
     this.#hangUp();
     this.#session.onState("lost");
-    // At random, so that a whole audience does not come back in one instant.
-    this.#after("reconnect", this.#retryMs * (0.5 + Math.random() / 2), () => this.#connect());
-    this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+    this.#after("reconnect", this.#backoff.nextWaitMs(), () => this.#connect());
   }
 
   #end(state) {
@@ -110,8 +124,7 @@ export class StreamFeed {
   #hangUp() {
     clearTimeout(this.#timers.ping);
     clearTimeout(this.#timers.reconnect);
-    if (!this.#socket) return;
-    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    closeSocket(this.#socket);
     this.#socket = null;
   }
 }
