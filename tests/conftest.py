@@ -17,6 +17,7 @@ from support.programs import (
     require_screen_programs,
     xdotool,
 )
+from support.relays import Relay
 from support.virtual_pad import VirtualPad
 
 settings.register_profile(
@@ -99,6 +100,11 @@ def closing():
     """Closes what it is given, last first, when the test ends."""
     with contextlib.ExitStack() as stack:
         yield lambda thing: stack.enter_context(contextlib.closing(thing))
+
+
+@pytest.fixture
+def relay(tmp_path, closing):
+    return closing(Relay(tmp_path / "relay"))
 
 
 @pytest.fixture

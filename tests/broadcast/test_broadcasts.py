@@ -24,20 +24,10 @@ from haptic_arcade.servo.messages import Strengths
 from haptic_arcade.servo.recording.reader import Recording
 from support import rig
 from support.programs import eventually, on_terminal
-from support.relays import Relay, Session, call, now_ms
+from support.relays import call, now_ms, session_at
 from support.tracks import read_text
 
 STILL = "0,0,0,0,0,0"
-
-
-@pytest.fixture
-def relay(tmp_path, closing):
-    return closing(Relay(tmp_path / "relay"))
-
-
-def session_at(link):
-    url, _, name = re.sub(r"//[\d.]+", "//127.0.0.1", link).partition("/watch/")
-    return Session(url, name, "", f"{url}/watch/{name}")
 
 
 def history(link):

@@ -13,10 +13,8 @@ from haptic_arcade.servo.recording.reader import Recording
 from support import rig, rigs
 from support.programs import eventually, on_terminal, require_library, result_of
 from support.terminals import Served
-from support.tracks import TRACK, ffmpeg, ffprobe
+from support.tracks import BEAT, TRACK, beats_in, ffmpeg, ffprobe
 
-BEAT = """{"Pattern": [{"Event": {"Time": 0, "EventType": "HapticTransient", "EventParameters": [
-{"ParameterID": "HapticIntensity", "ParameterValue": 1}]}}]}"""
 ENDLESS = Track.from_changes([(0, 0, 0, 1), (999, 0, 0, 0)])
 
 
@@ -124,12 +122,6 @@ def test_a_matchs_touch_is_exported_for_each_player(run, tmp_path):
             assert track.levels_at(frame.time_s, player) == pytest.approx(seat.motors, abs=1e-3)
 
 
-def onsets_s(is_on, rate_hz):
-    """When it comes on after 0.2 s or more of being off."""
-    times_s = np.flatnonzero(is_on) / rate_hz
-    return times_s[np.diff(times_s, prepend=-1) > 0.2]
-
-
 def test_a_videos_picture_sound_and_touch_are_within_one_frame(run, tmp_path, monkeypatch):
     require_library("EGL")
     support = Path(rig.__file__).parent
@@ -141,15 +133,7 @@ def test_a_videos_picture_sound_and_touch_are_within_one_frame(run, tmp_path, mo
     assert "100%" in shown
     clip = tmp_path / "a.mp4"
     assert [each["codec_name"] for each in ffprobe(clip)["streams"]] == ["h264", "aac", "mov_text"]
-    pixels = ffmpeg("-i", clip, "-s", "2x2", "-pix_fmt", "rgb24", "-f", "rawvideo", "-")
-    red = np.frombuffer(pixels, np.uint8).reshape(-1, 12)[:, 0].astype(int)
-    sound = np.frombuffer(ffmpeg("-i", clip, "-ac", 1, "-f", "f32le", "-"), np.float32)
-    times_s = [
-        onsets_s(np.diff(red, prepend=red[0]) > 5, 30),
-        onsets_s(np.abs(sound) > 0.05, 48_000),
-        [each.time_s for each in read_track(clip).changes() if each.intensity and not each.motor],
-        [event.time_s for event in Recording(tmp_path / "a.mcap").events],
-    ]
+    times_s = [*beats_in(clip), [event.time_s for event in Recording(tmp_path / "a.mcap").events]]
     assert np.shape(times_s) == (4, 3)
     assert np.ptp(times_s, axis=0).max() < 1 / 30
     assert not list(tmp_path.glob(".*"))

@@ -1,5 +1,8 @@
+import itertools
+
 import numpy as np
 import pytest
+from msgspec import structs
 
 from haptic_arcade.display.sound import SAMPLE_HZ, SoundMixer
 from haptic_arcade.display.speaker import speakers
@@ -77,11 +80,13 @@ def test_music_loops_without_a_seam_at_its_own_volume_and_only_while_play_goes_o
     mixer.hear(header)
     assert not loudness(mixer).any()
 
+    steps, step_samples = itertools.count(), round(music.step_s * SAMPLE_HZ)
+
     def beats(count):
         blocks = []
         for _ in range(4 * count):
-            mixer.hear(frame)
-            blocks.append(mixer.render(round(music.step_s * SAMPLE_HZ))[:, 0])
+            mixer.hear(structs.replace(frame, time_s=next(steps) * step_samples / SAMPLE_HZ))
+            blocks.append(mixer.render(step_samples)[:, 0])
         return np.concatenate(blocks)
 
     first, second = beats(64), beats(64)
@@ -93,3 +98,19 @@ def test_music_loops_without_a_seam_at_its_own_volume_and_only_while_play_goes_o
     assert beats(64)[6000:].std() == pytest.approx(second.std() / 4, rel=0.1)
     mixer.render(SAMPLE_HZ // 10)
     assert not loudness(mixer).any()
+
+
+def test_music_keeps_the_matchs_time_in_speakers_that_open_late_or_stall():
+    header, frame = Played("battle-pong", "bot", "bot").records
+    punctual, late, block = SoundMixer(), SoundMixer(), SAMPLE_HZ // 125
+    heard = {punctual: [], late: []}
+    for mixer, blocks in heard.items():
+        mixer.hear(header)
+        for number in range(500):
+            mixer.hear(structs.replace(frame, time_s=number / 125))
+            is_stalled = mixer is late and (number < 40 or 200 < number < 210)
+            blocks.append(np.zeros((block, 2)) if is_stalled else mixer.render(block))
+    same = [np.allclose(*pair) for pair in zip(*heard.values(), strict=True)]
+    assert all(same[42:200])
+    assert not any(same[210:300])
+    assert all(same[340:])

@@ -5,6 +5,7 @@ import ctypes.util
 import json
 import os
 import pty
+import re
 import shutil
 import subprocess
 import time
@@ -102,6 +103,12 @@ class Running:
     @property
     def errors(self):
         return (self._folder / "err").read_text()
+
+    @property
+    def link(self):
+        """Of a broadcast, once it has been printed."""
+        found = re.search(r"https?://\S+/watch/\w{24}", (self._folder / "out").read_text())
+        return found and found[0]
 
     @property
     def has_begun(self):

@@ -2,12 +2,14 @@
 
 import contextlib
 import json
+import re
 import subprocess
 import time
 import urllib.error
 import urllib.parse
 import urllib.request
 
+import msgspec
 from websockets.sync.client import connect
 
 from support import rig
@@ -30,7 +32,9 @@ def call(url, method="GET", secret=None, headers=(), **form):
     except urllib.error.HTTPError as error:
         response = error
     with response:
-        body = response.read().decode()
+        body = response.read()
+    if not response.headers.get_content_type().startswith("video/"):
+        body = body.decode()
     is_json = response.headers.get_content_type() == "application/json"
     return response.status, json.loads(body) if is_json else body, response.headers
 
@@ -117,3 +121,40 @@ class Session:
         with self.publishing() as publish:
             answer = publish(*cues)
         assert "ack" in answer, answer
+
+    @property
+    def about(self):
+        return call(f"{self.api}/about")[1]
+
+    def upload(self, **fields):
+        """One message, and its answer."""
+        token = {"Authorization": f"Bearer {self.token}"}
+        with self.socket("upload", additional_headers=token) as link:
+            link.recv(30)
+            link.send(msgspec.msgpack.encode({"bands_version": 1} | fields))
+            return json.loads(link.recv(30))
+
+    def place_of(self, rows, **options):
+        """Listen to rows of band energies. Give where their start is, or None if it is not sure."""
+        with self.socket("listen", **options) as ear:
+            assert json.loads(ear.recv(30)) == {"version": 1, "bands": rows.shape[1]}
+            *most, last = (rows[start : start + 200] for start in range(0, len(rows), 200))
+            for some in most:
+                ear.send(some.tobytes())
+                ear.recv(30)
+            time.sleep(1)  # so that another search is allowed
+            ear.send(last.tobytes())
+            place = json.loads(ear.recv(30))
+        return place["at_ms"] - place["heard_ms"] * place["rate"] if place else None
+
+
+def session_at(link):
+    url, _, name = re.sub(r"//[\d.]+", "//127.0.0.1", link).partition("/watch/")
+    return Session(url, name, "", f"{url}/watch/{name}")
+
+
+def film_of(rows):
+    parts = [rows[start : start + 500].tobytes() for start in range(0, len(rows), 500)]
+    reel = {"id": "0000f11a", "kind": "film", "segment_ms": 5000, "count": len(parts)}
+    segments = [{"media": part, "track": b"WEBVTT\n"} for part in parts]
+    return {"reel": reel | {"is_finished": True}, "segments": segments}

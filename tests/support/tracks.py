@@ -20,6 +20,8 @@ ROWS = [
     (1.5, 1, 1, 0.0),
 ]
 TRACK = Track.from_changes(ROWS)
+BEAT = """{"Pattern": [{"Event": {"Time": 0, "EventType": "HapticTransient", "EventParameters": [
+{"ParameterID": "HapticIntensity", "ParameterValue": 1}]}}]}"""
 
 _MP4BOX = """
 const { createFile, MP4BoxBuffer } = require("mp4box");
@@ -86,6 +88,24 @@ def ffprobe(path):
     )
     assert not done.stderr, done.stderr
     return json.loads(done.stdout)
+
+
+def _onsets_s(is_on, rate_hz):
+    """When it comes on after 0.2 s or more of being off."""
+    times_s = np.flatnonzero(is_on) / rate_hz
+    return times_s[np.diff(times_s, prepend=-1) > 0.2]
+
+
+def beats_in(clip):
+    """When the metronome is seen, heard and felt."""
+    pixels = ffmpeg("-i", clip, "-s", "2x2", "-pix_fmt", "rgb24", "-f", "rawvideo", "-")
+    red = np.frombuffer(pixels, np.uint8).reshape(-1, 12)[:, 0].astype(int)
+    mono = ffmpeg("-i", clip, "-ac", 1, "-f", "f32le", "-")
+    return (
+        _onsets_s(np.diff(red, prepend=red[0]) > 5, 30),
+        _onsets_s(np.abs(np.frombuffer(mono, np.float32)) > 0.05, 48_000),
+        [each.time_s for each in read_track(clip).changes() if each.intensity and not each.motor],
+    )
 
 
 def mp4box(path):

@@ -186,3 +186,14 @@ def test_nothing_is_written_over_its_input_by_any_name(tmp_path):
 @pytest.mark.parametrize("name", ["version-1.vtt", "version-1-tx3g.mp4", "version-1-wvtt.mp4"])
 def test_version_1_opens_whole(request, name):
     assert list(read_track(request.path.with_name(name)).changes()) == ROWS
+
+
+@given(changes(longest_ms=200), st.integers(0, 150), st.integers(1, 100))
+def test_a_part_of_a_track_has_its_levels_and_is_still_outside(rows, start_ms, length_ms):
+    track = Track.from_changes(rows)
+    part = track.between(start_ms, start_ms + length_ms)
+    for controller in track.controllers:
+        for ms in range(260):
+            whole = track.levels_at(ms / 1000, controller)
+            is_inside = start_ms <= ms < start_ms + length_ms
+            assert part.levels_at(ms / 1000, controller) == (whole if is_inside else (0, 0))

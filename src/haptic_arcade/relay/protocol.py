@@ -28,8 +28,8 @@ MAX_SEGMENTS, MAX_REEL_BYTES = 4 * 3600, 8 << 30
 MAX_FILM_HOURS = 6
 SOUND_MS = 500
 """The length of each piece of a live fingerprint."""
-KEPT_SOUNDS = (HISTORY_MS + 12_000) // SOUND_MS
-"""A search compares up to 12 s of what the most delayed viewer has heard."""
+KEPT_SOUNDS = (HISTORY_MS + 24_000) // SOUND_MS
+"""A search compares up to 24 s of what the most delayed viewer has heard."""
 NO_SESSION_REASON = "there is no such session"
 """By this a broadcaster tells a lost session from some other server's 404."""
 # WebSocket close codes.
