@@ -25,6 +25,7 @@ NAMES = (
     "drivers",
     "tracks",
     "relay",
+    "on_air",
 )
 
 

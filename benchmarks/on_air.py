@@ -116,9 +116,8 @@ def listening(folder):
                 "cue_p99_ms": p99_ms,
                 "matching_share_of_a_core": round(share, 3),
                 "locked": len(locked_s),
-                "lock_s_median_and_last": np.percentile(locked_s or [0], [50, 100])
-                .round(1)
-                .tolist(),
+                "lock_median_s": round(statistics.median(locked_s or [0]), 1),
+                "lock_last_s": round(max(locked_s, default=0), 1),
             }
     later_ms = figures["100_lost"]["cue_p99_ms"] - figures["no_listeners"]["cue_p99_ms"]
     return figures, [Target("cues' p99 is later by, while searching, ms", later_ms, "at most", 1)]
