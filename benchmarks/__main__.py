@@ -25,6 +25,8 @@ NAMES = (
     "drivers",
     "tracks",
     "relay",
+    "sync",
+    "in_step",
     "on_air",
 )
 

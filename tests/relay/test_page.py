@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import time
 
 import pytest
@@ -292,6 +293,22 @@ def test_the_playhead_waits_out_jitter_and_never_goes_back(relay, visit):
     assert positions_ms == pytest.approx([960, 960, 960, 1100, 1800, 10_800, 10_910, 19_960])
 
 
+def test_corrections_are_eased_in_and_drift_is_followed_for_a_while(relay, visit):
+    script = """async () => {
+      const { Playhead } = await import("../page/clock.js");
+      const clock = {}, playhead = new Playhead(clock);
+      const at = (nowMs, delayMs, rate = 1) => {
+        clock.nowMs = nowMs;
+        if (delayMs) playhead.follow({ delayMs, sinceMs: nowMs, rate });
+        return playhead.positionMs;
+      };
+      return [at(1000, 10), at(1010, 60), at(1100), at(1110, 10), at(2000), at(3000, 2000, 1.001),
+        at(13000), at(103000)];
+    }"""
+    positions_ms = visit(f"{relay.url}/watch/").page.evaluate(script)
+    assert positions_ms == pytest.approx([990, 990, 1040, 1051, 1990, 1000, 11_010, 101_030])
+
+
 def test_the_clock_trusts_the_quickest_answer_and_allows_for_sleep(relay, visit):
     script = """async () => {
       const { RelayClock } = await import("../page/clock.js");
@@ -332,6 +349,42 @@ def test_addresses_become_embeds_or_videos_and_others_are_refused(relay, visit):
     viewer.video("{ video.canPlayType = () => '' }")
     viewer.type("Video address", f"{relay.url}/live.m3u8")
     viewer.hears("cannot play HLS")
+
+
+def test_twitch_sets_the_delay_until_a_hand_does_and_the_nudge_stays_on_top(session, watch):
+    viewer = watch(session, pad="two")
+    stored = {"version": 1, "delayS": 7, "strengthPercent": 50}  # from before there was a nudge
+    viewer.page.evaluate("text => localStorage['haptic-arcade-viewer'] = text", json.dumps(stored))
+    viewer.page.reload()
+    viewer.press("Start")
+    viewer.page.route("https://player.twitch.tv/**", lambda route: route.fulfill(body=""))
+    field = viewer.control("spinbutton", "Delay in seconds")
+
+    def report(latency_s, frame=None):
+        frame = frame or viewer.page.locator("iframe").element_handle().content_frame()
+        frame.wait_for_url(re.compile("^http"))
+        state = {"stats": {"videoStats": {"hlsLatencyBroadcaster": latency_s}}}
+        message = {"namespace": "twitch-embed-player-proxy", "eventName": "UPDATE_STATE"}
+        viewer.page.evaluate("heard = 0; onmessage = () => heard++; 0")
+        frame.evaluate("message => parent.postMessage(message, '*')", message | {"params": state})
+        eventually(lambda: viewer.page.evaluate("heard"))
+        return field.input_value()
+
+    viewer.type("Video address", "twitch.tv/some_one")
+    assert report(9, viewer.page.main_frame) == "7"
+    assert [report(each) for each in (0, "3", 4.256, 4.3, 0.6)] == ["7", "7", "4.26", "4.26", "0.6"]
+    viewer.control("slider", "Nudge").fill("500")
+    start_ms = play(session, (0, 0, 600, 300))
+    assert -CLOCK_ERROR_MS < viewer.feels(0.3, 0).time_ms - start_ms - 1100 < SLACK_MS
+
+    viewer.press("1 second later")
+    assert report(5) == "1.6"
+    viewer.page.reload()
+    viewer.type("Video address", "twitch.tv/some_one")
+    assert report(5) == "5"
+    assert viewer.control("slider", "Nudge").input_value() == "500"
+    viewer.press("Close video")
+    assert field.input_value() == "1.6"
 
 
 def test_a_local_video_follows_pause_seek_and_speed(relay, visit, film, tmp_path):

@@ -16,7 +16,12 @@ PHONE = {
     "is_mobile": True,
 }
 # Whatever a page asks for, nothing leaves this machine.
-_FLAGS = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+# A page from INSECURE_HOST is on this machine too, but is not trusted as one from loopback is.
+INSECURE_HOST = "relay.test"
+_FLAGS = [
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 _RECORDER = """({ pad, lacks }) => {
   if (window !== top) return;
   window.calls = [];
@@ -39,7 +44,7 @@ _RECORDER = """({ pad, lacks }) => {
   if (pad) plug(pad);
   Navigator.prototype.getGamepads = () => pads;
   Navigator.prototype.vibrate = (pattern) => Boolean(log("vibrate", [pattern].flat()));
-  WakeLock.prototype.request = async () => {
+  if (isSecureContext) WakeLock.prototype.request = async () => {
     log("wake", true);
     return { release: () => log("wake", false) };
   };
@@ -53,7 +58,8 @@ _RECORDER = """({ pad, lacks }) => {
     log("light", frames.opacity);
     return animate.call(this, frames, duration);
   };
-  for (const name of lacks) delete Navigator.prototype[name];
+  window.TrackProcessor = window.MediaStreamTrackProcessor;
+  for (const name of lacks) delete Navigator.prototype[name], delete window[name];
 }"""
 _HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -80,27 +86,39 @@ class Rumble(NamedTuple):
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(microphone=None):
+    """`microphone` is a WAV file, which plays from its start whenever a page begins to listen."""
     require("chromium")
+    flags = _FLAGS.copy()
+    if microphone:
+        flags += ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+        flags += [f"--use-file-for-fake-audio-capture={microphone}%noloop"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         yield browser
         browser.close()
 
 
 class Viewer:
-    """`pad` is its motors: "two", "one" or "none". `lacks` names parts of `navigator`."""
+    """`pad` is its motors: "two", "one" or "none". `lacks` names globals, or parts of
+    `navigator`.
+    """
 
     def __init__(self, browser, url, pad=None, lacks=(), **options):
-        self._context = browser.new_context(**options)
+        # A broadcast's own relay makes its own certificate.
+        self._context = browser.new_context(ignore_https_errors=True, **options)
         self._context.set_default_timeout(1000 * PATIENCE_S)
         self.page = page = self._context.new_page()
-        self.faults, self.sockets = [], []
+        self.faults, self.sockets, self.sent = [], [], []
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._note_refusal)
-        page.on("websocket", lambda socket: self.sockets.append(socket.url))
+        page.on("websocket", self._note_socket)
         page.add_init_script(f"({_RECORDER})({json.dumps({'pad': pad, 'lacks': lacks})})")
         page.goto(url)
+
+    def _note_socket(self, socket):
+        self.sockets.append(socket.url)
+        socket.on("framesent", lambda message: self.sent.append((socket.url, message)))
 
     def _note_refusal(self, message):
         if "Content Security Policy" in message.text:
@@ -127,6 +145,12 @@ class Viewer:
 
     def choose_file(self, name, path):
         self.page.get_by_label(name, exact=True).set_input_files(path)
+
+    def download(self, folder):
+        with self.page.expect_download() as download:
+            self.control("link", "Download MP4").press("Enter")
+        download.value.save_as(path := folder / download.value.suggested_filename)
+        return path
 
     def hears(self, words):
         """Wait for a live region to say them."""

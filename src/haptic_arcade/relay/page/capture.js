@@ -33,7 +33,8 @@ export async function capture(source, { signal, onBlock, onEnd }) {
 function askForMicrophone() {
   return navigator.mediaDevices.getUserMedia({ audio: UNPROCESSED }).catch(({ name }) => {
     const reasons = {
-      NotAllowedError: "The microphone was refused. Allow it in this site’s settings, and try again.",
+      NotAllowedError:
+        "The microphone was refused. Allow it in this site’s settings, and try again.",
       NotFoundError: "This device has no microphone.",
     };
     throw new CaptureError(

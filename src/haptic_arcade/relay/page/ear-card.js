@@ -7,7 +7,7 @@ const DOINGS = {
   asking: "Waiting for your permission.",
   searching: "Listening…",
   sure: "Listening. In step.",
-  unsure: "Listening. Not sure where this is.",
+  unsure: "Listening. Not sure of the place.",
   busy: "Listening, but the relay is busy. Trying again soon.",
   lost: "Listening, but the relay cannot be reached. Trying again soon.",
 };
@@ -52,9 +52,10 @@ export class EarCard {
 
   #describe() {
     const { ear, film, setBy } = this.#timing;
+    const doing = DOINGS[ear.state];
     const isHeld = setBy === "ear" && ear.state !== "sure";
-    if (isHeld) return `${DOINGS[ear.state] ?? "Not listening."} Keeping the last good timing.`;
-    return DOINGS[ear.state] ?? `Finds your place from the ${film ? "film" : "stream"}’s sound.`;
+    if (isHeld) return `${doing ?? "Not listening."} Keeping the last good timing.`;
+    return doing ?? `Finds your place from the ${film ? "film" : "stream"}’s sound.`;
   }
 
   #fault() {

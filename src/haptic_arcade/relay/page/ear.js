@@ -80,7 +80,9 @@ export class Ear {
 
   #expectMessage() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#retry("lost"), DEAD_SILENCE_MS);
+    // The relay has nothing to answer while the microphone gives nothing, as during a call.
+    const retry = () => this.#retry(this.#hearing?.isIdle ? "unsure" : "lost");
+    this.#timer = setTimeout(retry, DEAD_SILENCE_MS);
   }
 
   #hear(block) {

@@ -18,6 +18,10 @@ export class Hearing {
   // When the first sample was heard, going by each recent block. The earliest comes first.
   #origins = [];
 
+  get isIdle() {
+    return performance.now() - this.#sentMs > LONGEST_BACKLOG_MS;
+  }
+
   /** Takes a block from capture.js. Gives false if it does not follow on from the last. */
   add({ samples, sampleHz, startMs }) {
     this.#sampleHz ??= sampleHz;

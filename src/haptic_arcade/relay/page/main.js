@@ -34,6 +34,7 @@ const STATES = {
 const WAS_HIDDEN =
   "Vibration stopped while this tab was hidden, as browsers require. " +
   "To watch as you feel, show the video on this page.";
+const MUST_LISTEN = "Nothing shakes until this page has heard the film. Press Listen.";
 
 const radios = (name) => [...document.getElementsByName(name)];
 
@@ -179,12 +180,18 @@ function showStatus() {
   const [title, meaning] = STATES[name];
   element("status").dataset.state = name;
   say("status", title);
-  say("notice", meaning || (state.wasHidden ? WAS_HIDDEN : ""));
+  say("notice", meaning || advice());
   document.title = state.isStarted && document.hidden ? "Still while hidden" : "Haptic Arcade";
 
   const { canVibrate, text } = describeMotors();
   say("motors-note", text);
   element("offer").hidden = canVibrate || settings.sound || settings.light;
+}
+
+function advice() {
+  if (state.wasHidden) return WAS_HIDDEN;
+  const isAdrift = timing?.film && timing.setBy !== "ear" && !timing.ear.isOn;
+  return state.isStarted && isAdrift ? MUST_LISTEN : "";
 }
 
 function describeMotors() {

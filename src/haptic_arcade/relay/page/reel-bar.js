@@ -37,9 +37,10 @@ export class ReelBar {
 
   show() {
     const [video, screen, { reel }] = [this.#video, this.#screen, this.#session.about];
-    element("reel").hidden = !reel;
+    element("reel-title").hidden = !reel?.title;
     say("reel-title", reel?.title ?? "");
-    element("reel-switch").hidden = !video || !screen.canPlayHls;
+    element("reel-actions").hidden = !video || !(screen.canPlayHls || video.is_finished);
+    element("reel-switch").hidden = !screen.canPlayHls;
     say("reel-switch", screen.reel ? "Hide video" : "Show video");
     element("download").hidden = !video?.is_finished;
     if (video) element("download").href = this.#session.reelAddress(video.id, "video.mp4");

@@ -41,7 +41,7 @@ export class ReelVideo {
     this.id = session.about.reel.id;
     this.#track = new ReelTrack(session, () => this.placeMs, listeners.onCues);
     const handlers = {
-      play: () => this.play(),
+      play: () => video.paused || this.play(),
       pause: () => this.#notePause(),
       seeking: () => this.#track.fetchDue(),
       timeupdate: () => this.#noteProgress(),
@@ -70,8 +70,9 @@ export class ReelVideo {
 
   play() {
     this.#wantsToPlay = true;
-    if (this.#startMs === null) this.#load();
-    else this.#video.play().catch(() => {}); // if it is refused, the video's own controls remain
+    if (this.#startMs === null) return this.#load();
+    // If it is refused, the video's own controls remain.
+    this.#video.play().catch(({ name }) => name === "NotAllowedError" && this.#notePause());
   }
 
   pause() {
@@ -132,11 +133,11 @@ export class ReelVideo {
   }
 
   async #load() {
+    this.#video.pause();
     if (this.#isLoading) return;
     this.#isLoading = true;
     this.#startMs = null;
     this.#endStall();
-    this.#video.pause();
     const reel = await this.#playableReel();
     if (!reel) return;
     this.#isLoading = this.isWaiting = false;
