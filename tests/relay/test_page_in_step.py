@@ -10,7 +10,7 @@ from haptic_arcade.sync.bands import BANDS, ROWS_PER_S
 from support import in_step, sounds
 from support.browser import INSECURE_HOST, PHONE, Viewer, chromium
 from support.programs import eventually, require, require_library
-from support.relays import Relay, call
+from support.relays import Relay
 
 # For a median, on a busy machine. A wrong segment is 1,000 ms out, and a wrong beat at least 240.
 NEAR_MS = 80
@@ -55,10 +55,6 @@ def visit(browser, closing):
     return lambda url, **options: closing(Viewer(browser, url, pad="two", **options))
 
 
-def about(show):
-    return call(f"{show.watch_url.replace('/watch/', '/api/sessions/')}/about")[1]
-
-
 def feel_beats(viewer, count):
     viewer.forget()
     eventually(lambda: len(in_step.beats_felt(viewer)) >= count)
@@ -78,9 +74,11 @@ def test_a_broadcasts_video_is_felt_by_its_own_clock_live_and_after(
     viewer = visit(show.watch_url)
     viewer.control("button", "Hide video").wait_for()
     in_step.watch_frames(viewer)
-    eventually(lambda: about(show)["reel"].get("count", 0) > 3)  # so that it joins part-way
+    # On a very busy machine it may be over before the page has any of it.
+    eventually(lambda: viewer.video("video.muted ? video.currentTime > 0.6 : video.readyState"))
     assert not viewer.rumbles
     viewer.press("Start")
+    assert not viewer.video("video.muted")
     feel_beats(viewer, 3)
     viewer.video("video.pause()")
     viewer.falls_still()

@@ -94,7 +94,8 @@ class Show:
         return eventually(find).expand(r"\1://127.0.0.1\2")
 
     def close(self):
-        self.process.terminate()
+        if self.process.poll() is None:
+            self.process.terminate()
         self.process.wait(PATIENCE_S)
 
 

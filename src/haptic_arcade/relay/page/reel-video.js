@@ -19,6 +19,8 @@ const PROVEN_MS = 2000;
 export class ReelVideo {
   /** Whether it is waiting for the broadcaster or the relay. */
   isWaiting = false;
+  /** Until the viewer asks for more, a live video plays with no sound, and is not felt. */
+  isPreview = true;
   #video;
   #session;
   #listeners;
@@ -26,7 +28,7 @@ export class ReelVideo {
   #closing = new AbortController();
   #isLive = true;
   #isLoading = false;
-  #wantsToPlay = false;
+  #wantsToPlay = !matchMedia("(prefers-reduced-motion)").matches;
   // The reel's time at the element's zero, or null while that cannot be trusted.
   #startMs = null;
   #reachedMs = 0;
@@ -39,9 +41,11 @@ export class ReelVideo {
     this.#session = session;
     this.#listeners = listeners;
     this.id = session.about.reel.id;
+    video.muted = true;
     this.#track = new ReelTrack(session, () => this.placeMs, listeners.onCues);
     const handlers = {
-      play: () => video.paused || this.play(),
+      play: () => video.paused || this.#resume(),
+      volumechange: () => this.#noteVolume(),
       pause: () => this.#notePause(),
       seeking: () => this.#track.fetchDue(),
       timeupdate: () => this.#noteProgress(),
@@ -69,10 +73,8 @@ export class ReelVideo {
   }
 
   play() {
-    this.#wantsToPlay = true;
-    if (this.#startMs === null) return this.#load();
-    // If it is refused, the video's own controls remain.
-    this.#video.play().catch(({ name }) => name === "NotAllowedError" && this.#notePause());
+    this.#endPreview();
+    this.#resume();
   }
 
   pause() {
@@ -89,6 +91,24 @@ export class ReelVideo {
     this.#closing.abort();
     this.#track.close();
     this.#endStall();
+    this.#endPreview();
+  }
+
+  #resume() {
+    this.#wantsToPlay = true;
+    if (this.#startMs === null) return this.#load();
+    // If it is refused, the video's own controls remain.
+    this.#video.play().catch(({ name }) => name === "NotAllowedError" && this.#notePause());
+  }
+
+  #endPreview() {
+    if (this.isPreview) this.isPreview = this.#video.muted = false;
+  }
+
+  #noteVolume() {
+    if (!this.isPreview || this.#video.muted) return;
+    this.play();
+    this.#listeners.onPlay();
   }
 
   #notePause() {
@@ -147,15 +167,17 @@ export class ReelVideo {
       const from = reel.count - LIVE_SEGMENTS;
       address.search = new URLSearchParams({ from, viewer: nonce() });
       this.#video.src = address;
-      // Until it is to play, this only shows a first frame, which goes stale.
+      // One that is left paused goes stale.
       if (this.#wantsToPlay) this.#startMs = from * reel.segment_ms;
     } else {
+      if (this.isPreview) this.#wantsToPlay = false;
+      this.#endPreview();
       this.#video.src = address;
       if (this.#reachedMs) this.#video.currentTime = this.#reachedMs / 1000;
       this.#startMs = 0;
     }
     this.#track.fetchDue();
-    if (this.#wantsToPlay) this.play();
+    if (this.#wantsToPlay) this.#resume();
     this.#listeners.onChange();
   }
 

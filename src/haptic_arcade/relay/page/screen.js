@@ -41,7 +41,7 @@ export class Screen {
     this.#listeners = listeners;
     this.#video = frame.querySelector("video");
     for (const move of MOVES) this.#video.addEventListener(move, listeners.onMove);
-    this.#video.addEventListener("play", listeners.onPlay);
+    this.#video.addEventListener("play", () => this.reel?.isPreview || listeners.onPlay());
     this.#video.addEventListener("error", () => {
       if (this.reel) return; // it recovers by itself
       listeners.onChange("This browser could not play that video. Check its address and format.");
@@ -87,8 +87,8 @@ export class Screen {
   showReel(session, onFailure) {
     this.#clear();
     const onChange = () => this.#listeners.onChange("");
-    const { onCues } = this.#listeners;
-    this.reel = new ReelVideo(this.#video, session, { onChange, onCues, onFailure });
+    const { onCues, onPlay } = this.#listeners;
+    this.reel = new ReelVideo(this.#video, session, { onChange, onCues, onPlay, onFailure });
     this.#video.hidden = this.#frame.hidden = false;
     onChange();
   }
