@@ -38,7 +38,7 @@ class BandMeter:
         size = sample_hz * _WINDOW_MS // 1000
         self._fft_size = 1 << (size - 1).bit_length()
         window = np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 2
-        to_mean_square = np.sqrt(2 / (self._fft_size * np.sum(window**2)))
+        to_mean_square = np.sqrt(2 / np.sum(window**2))
         self._window = (to_mean_square * window).astype(np.float32)
         self._weights = _band_weights(sample_hz, self._fft_size).astype(np.float32)
         self._tail = np.zeros(size, np.float32)
@@ -59,7 +59,7 @@ class BandMeter:
         padded = np.zeros((len(frames), self._fft_size), np.float32)
         with np.errstate(all="ignore"):  # silence, and samples that are not finite, become zero
             np.multiply(frames, self._window, out=padded[:, :size])
-            spectra = np.fft.rfft(padded)[:, : len(self._weights)]
+            spectra = np.fft.rfft(padded, norm="ortho")[:, : len(self._weights)]
             power = np.einsum("rf,fb->rb", spectra.real**2 + spectra.imag**2, self._weights)
             levels = np.floor(np.log2(power) + FULL_SCALE_LEVEL + 0.5)
         rows: Bands = np.nan_to_num(levels, posinf=0).clip(0, 255).astype(np.uint8)

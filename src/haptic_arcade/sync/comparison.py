@@ -12,12 +12,18 @@ from haptic_arcade.sync.reference import Reference
 _BLOCK_ROWS = 25
 # In levels of 3 dB: what rooms and codecs take away anyway, and the most that one miss counts for.
 _ALLOWED_SHORTFALL, _GREATEST_SHORTFALL = 1.5, 4
+# The share of a block's energy that timing and codecs alone hardly ever change.
+_LEAST_UNLIKE = 0.45
 _TINY = 1e-6
+
+
+def _in_blocks(values: NDArray[np.float32], per_row: int = 1) -> NDArray[np.float32]:
+    return np.add.reduceat(values, np.arange(0, len(values), _BLOCK_ROWS * per_row))
 
 
 def spread(products: NDArray[np.float32]) -> float:
     """The root of the number of events that agree, if all are alike. Any that disagree lower it."""
-    blocks = np.add.reduceat(products, np.arange(0, len(products), _BLOCK_ROWS))
+    blocks = _in_blocks(products)
     return float(blocks.sum() / (np.linalg.norm(blocks) + _TINY))
 
 
@@ -67,6 +73,7 @@ class Comparison:
         first = max(-self.row, 0)
         self.overlap = slice(first, max(min(len(reference) - self.row, len(clip)), first))
         """The clip's rows that fall inside the reference."""
+        self.overlap_rows = self.overlap.stop - first
 
     @property
     def middle_row(self) -> float:
@@ -85,9 +92,16 @@ class Comparison:
         shortfall = _shortfall(*played, *heard)
         return min(shortfall, _shortfall(*heard, *played)) if either_way else shortfall
 
-    def share_unlike(self, other: "Comparison") -> float:
-        """How much of the reference here is not at the other's place, give or take a row."""
+    def lead_over(self, other: "Comparison") -> float:
+        """The fit that is gained where the reference really differs between the two places.
+
+        Two turns of a loop differ a little throughout, just by falling differently across rows.
+        """
         here, there = self._played.ravel(), np.ascontiguousarray(other._neighbours)
-        overlaps = there @ here
-        blend = np.linalg.solve(there @ there.T + 1e-3 * np.eye(len(there)), overlaps)
-        return 1 - float(blend @ overlaps / (here @ here + _TINY))
+        blend = np.linalg.solve(there @ there.T + 1e-3 * np.eye(len(there)), there @ here)
+        unlike = here - blend.astype(np.float32) @ there
+        differs = _in_blocks(unlike * unlike, BANDS) > _LEAST_UNLIKE * _in_blocks(
+            here * here, BANDS
+        )
+        gained = float(_in_blocks(self.products - other.products)[differs].sum())
+        return min(gained, self.fit - other.fit)

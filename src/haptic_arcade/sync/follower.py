@@ -9,8 +9,10 @@ from haptic_arcade.sync.lock import Lock
 from haptic_arcade.sync.reference import LONGEST_SCAN_ROWS, Reference
 from haptic_arcade.sync.search import search
 
-# The shortest forgets an advert soonest. The others are for sound with little in it.
+# The first is all new within 10 s of any change. The others are for sound with little in it.
 _SEARCHED_ROWS = (950, 1400, LONGEST_SCAN_ROWS)
+# After a loss, this comes before them, since it is clear of a stall or an advert sooner.
+_FRESH_ROWS = 600
 # Hardly anything shorter could be sure, so searching it would be wasted.
 _FEWEST_SEARCHED_ROWS = 4 * ROWS_PER_S
 # Half a minute of checks.
@@ -54,19 +56,20 @@ class Follower:
 
     def _search(self, reference: Reference) -> Lock | None:
         # What was heard before a place was lost would only lead back to that place.
-        heard = self._heard
+        heard, counts = self._heard, [*_SEARCHED_ROWS]
         if self._lock:
+            counts.append(_FRESH_ROWS)
             heard = heard[max(len(heard) - self._end_row + self._lock.confirmed_row, 0) :]
         is_worth_it = len(heard) >= _FEWEST_SEARCHED_ROWS and len(reference) > 0
         if not (is_worth_it and heard[-_FEWEST_SEARCHED_ROWS:].any()):
             return None
         self.searches += 1
-        for count in sorted({min(count, len(heard)) for count in _SEARCHED_ROWS}):
+        for count in sorted({min(count, len(heard)) for count in counts}):
             finding = search(reference, heard[-count:])
-            if finding.confidence >= finding.needed_confidence:
+            if finding.is_sure():
                 lock = Lock(reference, finding.best, self._end_row - count, _KEPT_READINGS)
                 # Most of the clip may be from before a jump, so its end has to agree as well.
                 return lock if lock.check(reference, self._heard, self._end_row) else None
-            if finding.is_refuted:
+            if finding.is_refuted and count > _FRESH_ROWS:
                 break
         return None

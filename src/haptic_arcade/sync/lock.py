@@ -12,9 +12,8 @@ from haptic_arcade.sync.onsets import CONTEXT_ROWS, onsets_of
 from haptic_arcade.sync.reference import Reference
 
 _REACH_ROWS = 3
-# A check takes the newest rows that hold this share of the recent onsets, and at least so many.
 _RECENT_ROWS = 10 * ROWS_PER_S
-_CHECKED_SHARE = 0.2
+_USUAL_FIT_GAIN = 0.05
 # Sound heard across a room is this far ahead of a live reference, at most.
 _MOST_AHEAD_ROWS = 4 * ROWS_PER_S
 # A reading's error over the likely drift: over fewer rows than this, a slope is mostly noise.
@@ -24,14 +23,18 @@ _JUMP_READINGS, _JUMP_ROWS = 4, 1.2
 
 
 class _Demands(NamedTuple):
+    """The first two say how far back to look, and the others what has to be found there."""
+
     rows: int
+    share_of_onsets: float
     share_of_usual_fit: float
     spread: float
     shortfall: float
 
 
-_TO_HOLD = _Demands(rows=2 * ROWS_PER_S, share_of_usual_fit=0.35, spread=0.8, shortfall=0.6)
-_TO_REGAIN = _Demands(rows=4 * ROWS_PER_S, share_of_usual_fit=0.6, spread=1.9, shortfall=0.25)
+# Where the newest sound is drowned out, a longer look will do, if nothing in it is missing.
+_WAYS_TO_HOLD = (_Demands(200, 0.2, 0.35, 0.8, 0.6), _Demands(400, 0.8, 0.4, 1.2, 0.15))
+_WAYS_TO_REGAIN = (_Demands(400, 0.5, 0.6, 1.6, 0.25),)
 
 
 class Line(NamedTuple):
@@ -64,31 +67,36 @@ class Lock:
 
     def check(self, reference: Reference, heard: Bands, end_row: int) -> bool:
         """Whether the newest of `heard`, which ends at `end_row`, is still where it should be."""
-        demands = _TO_HOLD if self.is_held else _TO_REGAIN
+        ways = _WAYS_TO_HOLD if self.is_held else _WAYS_TO_REGAIN
+        self.is_held = any(self._confirm(reference, heard, end_row, way) for way in ways)
+        return self.is_held
+
+    def _confirm(self, reference: Reference, heard: Bands, end_row: int, demands: _Demands) -> bool:
         offset = round(self.line.offset_at(end_row)) - reference.first_row
         ahead = max(end_row + offset - len(reference), 0)
         available = min(len(heard) - ahead, _RECENT_ROWS)
-        self.is_held = False
         if ahead > _MOST_AHEAD_ROWS or available < demands.rows:
             return False
         stop_row = end_row - ahead
         recent = reference.onsets(stop_row + offset - available, available)
         energy = np.einsum("rb,rb->r", recent, recent)[::-1].cumsum()
-        count = max(int(energy.searchsorted(_CHECKED_SHARE * energy[-1])) + 1, demands.rows)
-        rows = slice(-ahead - count, -ahead or None)
+        count = max(
+            int(energy.searchsorted(demands.share_of_onsets * energy[-1])) + 1, demands.rows
+        )
+        start_row, rows = stop_row - count, slice(-ahead - count, -ahead or None)
         onsets = onsets_of(heard[rows.start - CONTEXT_ROWS :])[rows]
-        seen = Comparison(reference, heard[rows], onsets, stop_row - count + offset, _REACH_ROWS)
-        self.is_held = (
+        seen = Comparison(reference, heard[rows], onsets, start_row + offset, _REACH_ROWS)
+        if not (
             seen.is_peak
             and seen.fit >= demands.share_of_usual_fit * self._usual_fit
             and spread(seen.products) >= demands.spread
             and seen.shortfall() <= demands.shortfall
-        )
-        if self.is_held:
-            self._usual_fit += 0.05 * (seen.fit - self._usual_fit)
-            self.confirmed_row = stop_row - count + round(seen.middle_row)
-            self.line = self._line_with(reference, seen, stop_row - count)
-        return self.is_held
+        ):
+            return False
+        self._usual_fit += _USUAL_FIT_GAIN * (seen.fit - self._usual_fit)
+        self.confirmed_row = start_row + round(seen.middle_row)
+        self.line = self._line_with(reference, seen, start_row)
+        return True
 
     def _line_with(self, reference: Reference, seen: Comparison, start_row: int) -> Line:
         offset = reference.first_row - start_row + seen.place

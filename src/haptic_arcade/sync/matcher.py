@@ -14,7 +14,7 @@ __all__ = ["Reference", "align"]
 
 _END_ROWS = 9 * ROWS_PER_S
 # A listener can wait for more sound, and tries every second. A short file has only this one try.
-_ALWAYS_ENOUGH_CONFIDENCE = 3
+_AS_IF_S = 7.5
 # Drift is measured over ten minutes, or until an edit ends the match.
 _CHECK_ROWS, _CHECKS, _LOST_ROWS = 2 * ROWS_PER_S, 300, 30 * ROWS_PER_S
 _FEWEST_DRIFT_READINGS, _LEAST_DRIFT_ROWS, _DRIFT_STANDARD_ERRORS = 5, 0.5, 5
@@ -51,7 +51,7 @@ def _line_of(reference: Reference, clip: Bands) -> Line | None:
     for start, stop in _parts(len(clip)):
         if clip[start:stop].any():
             finding = search(reference, clip[start:stop], either_way=True)
-            if finding.confidence >= min(finding.needed_confidence, _ALWAYS_ENOUGH_CONFIDENCE):
+            if finding.is_sure(as_if_s=_AS_IF_S):
                 lock = Lock(reference, finding.best, start, _CHECKS + 1)
                 return _followed(lock, reference, clip, start)
     return None

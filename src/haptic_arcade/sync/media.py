@@ -1,6 +1,7 @@
 """The fingerprint of a media file, on the clock that a player shows."""
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import cast
@@ -18,8 +19,8 @@ MAX_HOURS = 12
 _SAMPLE_HZ = 8000
 # Resampling and measuring cost far less in batches than frame by frame.
 _BATCH_S = 4
-# Containers round their timestamps, so a smaller gap or overlap is not real.
-_JITTER_S = 0.015
+# Timestamps are rounded, and some wander. A small gap or overlap is real only once it has lasted.
+_ROUNDING_S, _WANDER_S, _LASTING_S = 0.015, 0.25, 0.5
 # In a format whose clock may restart, such as MPEG-TS, players take a longer gap for a restart.
 _RESTART_S = 10
 
@@ -95,17 +96,21 @@ def _measure(media: InputContainer, path: Path, progress: Callable[[float], None
     if -1 < zero_s < 0:
         zero_s = 0  # what comes before only primes the codec
     may_restart = bool(media.format.flags & av.format.Flags.ts_discont.value)
-    soundtrack, reported_s = _Soundtrack(), 0.0
+    soundtrack, reported_s, in_step_s = _Soundtrack(), 0.0, -math.inf
     for frame in _frames(media, path):
         time_s = frame.time
         gap_s = 0 if time_s is None else time_s - zero_s - soundtrack.end_s
         if may_restart and soundtrack.end_s and not -1 < gap_s < _RESTART_S:
             zero_s, gap_s = zero_s + gap_s, 0
         _check_length(path, soundtrack.end_s + gap_s)
-        if gap_s > _JITTER_S:
-            soundtrack.add_silence(gap_s)
-        if gap_s > -max(_JITTER_S, frame.samples / frame.sample_rate / 2):
-            soundtrack.add(frame)
+        if abs(gap_s) <= _ROUNDING_S:
+            in_step_s = soundtrack.end_s
+        elif abs(gap_s) > _WANDER_S or soundtrack.end_s > in_step_s + _LASTING_S:
+            if gap_s > 0:
+                soundtrack.add_silence(gap_s)
+            elif -gap_s > frame.samples / frame.sample_rate / 2:
+                continue
+        soundtrack.add(frame)
         if progress and duration_s and soundtrack.end_s > reported_s + _BATCH_S:
             reported_s = soundtrack.end_s
             progress(min(reported_s / duration_s, 1))

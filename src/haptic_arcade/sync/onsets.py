@@ -11,6 +11,8 @@ Onsets = NDArray[np.float32]
 _NEARBY_ROWS = 50
 CONTEXT_ROWS = 2 * _NEARBY_ROWS
 """An onset depends on this many rows to either side."""
+# A meter's first two rows rise from nothing, whatever it hears, and this row is clear of them.
+_FIRST_ONSET_ROW = 6
 
 # Far above full scale, a level would swamp the running sums.
 _POWERS = np.exp2(np.minimum(np.arange(256), FULL_SCALE_LEVEL + 6))
@@ -34,12 +36,13 @@ def _nearby_mean(rows: NDArray[np.floating]) -> NDArray[np.float64]:
 def onsets_of(bands: Bands) -> Onsets:
     """Each is the log of a row and the next, over the four rows before, if that is a rise."""
     rises = np.zeros((len(bands), BANDS), np.float32)
-    if len(bands) < 6:
+    if len(bands) <= _FIRST_ONSET_ROW + 1:
         return rises
     power = _POWERS.take(bands)
     floor = (_nearby_mean(power) @ _FLOOR)[4:-1]
     pairs = (power[:-1] + power[1:]) / 2
     rises[4:-1] = (pairs[4:] + floor) / ((pairs[:-4] + pairs[2:-2]) / 2 + floor)
+    rises[:_FIRST_ONSET_ROW] = 0
     np.log(np.maximum(rises, 1), out=rises)
     rises -= _nearby_mean(rises)
     return rises @ _COLOUR

@@ -53,13 +53,16 @@ class Reference:
         spectra, energy_sums = self._index
         steps = _in_steps(clip)
         count = steps.shape[1]
-        products = np.einsum("kbf,bf->kf", spectra, np.fft.rfft(steps, _FFT_STEPS).conj())
-        fits = np.fft.irfft(products)[:, :_BLOCK_STEPS].ravel()
+        wanted = np.fft.rfft(steps, _FFT_STEPS, norm="ortho").conj()
+        # Block by block, which keeps the products in the processor's cache.
+        fits = np.fft.irfft([(block * wanted).sum(0) for block in spectra])[
+            :, :_BLOCK_STEPS
+        ].ravel()
         first, stop = _LEAD_STEPS - count, len(energy_sums) - _LEAD_STEPS
         energy = np.empty(stop - first, np.float32)
         np.subtract(energy_sums[first + count : stop + count], energy_sums[first:stop], out=energy)
         energy += _ENERGY_FLOOR * energy.mean() + _ONSET_STEP
-        return -count * SCAN_STEP_ROWS, fits[first:stop] / np.sqrt(energy)
+        return -count * SCAN_STEP_ROWS, np.divide(fits[first:stop], np.sqrt(energy), out=energy)
 
     def _chunk(self, number: int) -> NDArray[np.int8]:
         if number not in self._chunks:
@@ -80,6 +83,6 @@ class Reference:
         for block, start in enumerate(starts):
             row = (start - _LEAD_STEPS) * SCAN_STEP_ROWS
             steps = _in_steps(self.onsets(row, _FFT_STEPS * SCAN_STEP_ROWS))
-            spectra[block] = np.fft.rfft(steps)
+            spectra[block] = np.fft.rfft(steps, norm="ortho")
             energy[start + 1 :][:_FFT_STEPS] = np.einsum("bs,bs->s", steps, steps)
         return spectra, energy[: step_count + _LEAD_STEPS].cumsum()

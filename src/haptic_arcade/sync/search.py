@@ -18,22 +18,32 @@ _SAME_PLACE_STEPS = 6
 _LEAST_OVERLAP = 0.6
 # A fit times the root of its rows. Noise alone reaches about 2.
 _LEAST_SIGNIFICANCE = 4
-# Two turns of a loop differ this much, just by falling differently across rows.
-_LEAST_LEAD, _LEAST_UNLIKE = 1.08, 0.1
-_REFUTING_SHORTFALL = 0.4
+_LEAST_SHARE_GAINED = 0.06
+# Three events, since any one sounds like some other, and any two may.
+_LEAST_SPREAD = 1.5
+_SHORTFALL_PENALTY, _REFUTING_SHORTFALL = 3, 0.4
+
+# Curves, as their corners' x and y. Each was set against other matches of the same game.
+# A few seconds of one match can be the very same as another's, such as a countdown.
+_NEEDED_BY_SECONDS = (4, 6, 8, 11, 14, 18), (8, 3.2, 1.7, 1.6, 0.9, 0.6)
+_LEAST_EVIDENCE = 1.1
+# Up to ten or so events can line up by chance, where a game's rules time some of them.
+_CAUTION_BY_SPREAD = (3.3, 4), (2, 1)
+# But chance hardly ever lines them up to the millisecond.
+_CREDIT_BY_FIT = (0.93, 0.98), (1, 3)
 
 
 class Finding(NamedTuple):
     best: Comparison
-    confidence: float
+    evidence: float
     is_refuted: bool
     """If not, then more of the same sound may settle it."""
 
-    @property
-    def needed_confidence(self) -> float:
-        """A few seconds of one match can be the very same as another's, such as a countdown."""
-        seconds = max(self.best.overlap.stop - self.best.overlap.start, 1) / ROWS_PER_S
-        return max(2.2 * (8.5 / seconds) ** 3, 1.1)
+    def is_sure(self, *, as_if_s: float = 0) -> bool:
+        """A clip shorter than `as_if_s` needs no more evidence than one of that length."""
+        needed = np.interp(max(self.best.overlap_rows / ROWS_PER_S, as_if_s), *_NEEDED_BY_SECONDS)
+        needed *= np.interp(spread(self.best.products), *_CAUTION_BY_SPREAD)
+        return bool(self.evidence >= max(needed, _LEAST_EVIDENCE))
 
 
 def _candidates(reference: Reference, clip: Bands) -> list[Comparison]:
@@ -49,11 +59,13 @@ def _candidates(reference: Reference, clip: Bands) -> list[Comparison]:
 
 def _distinction(best: Comparison, rivals: list[Comparison]) -> float:
     """Grows with the lead over the runner-up, and the number of events behind fit and lead."""
-    lead = best.fit / max(rivals[0].fit, best.fit / 100)
-    if lead < _LEAST_LEAD or best.share_unlike(rivals[0]) < _LEAST_UNLIKE:
+    share_gained = min(best.lead_over(rivals[0]) / best.fit, 0.9)
+    fit_spread = spread(best.products)
+    if share_gained < _LEAST_SHARE_GAINED or fit_spread < _LEAST_SPREAD:
         return 0
     lead_spread = min(spread(best.products - rival.products) for rival in rivals)
-    return math.log(lead) * max(lead_spread, 0) * spread(best.products)
+    credit = float(np.interp(best.fit, *_CREDIT_BY_FIT))
+    return credit * -math.log(1 - share_gained) * max(lead_spread, 0) * fit_spread
 
 
 def search(reference: Reference, clip: Bands, *, either_way: bool = False) -> Finding:
@@ -62,6 +74,6 @@ def search(reference: Reference, clip: Bands, *, either_way: bool = False) -> Fi
     if best.fit * math.sqrt(len(clip)) < _LEAST_SIGNIFICANCE:
         return Finding(best, 0, is_refuted=True)
     shortfall = best.shortfall(either_way=either_way)
-    is_inside = best.overlap.stop - best.overlap.start >= _LEAST_OVERLAP * len(clip)
-    confidence = _distinction(best, rivals) * math.exp(-3 * shortfall) if is_inside else 0
-    return Finding(best, confidence, shortfall > _REFUTING_SHORTFALL)
+    evidence = _distinction(best, rivals) * math.exp(-_SHORTFALL_PENALTY * shortfall)
+    is_inside = best.overlap_rows >= _LEAST_OVERLAP * len(clip)
+    return Finding(best, evidence * is_inside, shortfall > _REFUTING_SHORTFALL)
