@@ -1,6 +1,8 @@
 """What viewers keep in step by, through the real commands: video, fingerprints and films."""
 
 import json
+import os
+import shutil
 import signal
 import ssl
 import urllib.request
@@ -83,8 +85,17 @@ def test_a_studio_that_hangs_or_dies_does_not_touch_the_match(filming, relay):
     assert any(session.levels)
     game.process.send_signal(signal.SIGINT)
     game.wait()
-    assert Path(game.errors.partition("plays from ")[2].splitlines()[0]).exists()
+    playlist = Path(game.errors.partition("plays from ")[2].splitlines()[0])
     assert "Traceback" not in game.errors
+
+    # A start that fails leaves viewers the last video. A later one that works finishes it.
+    before = session.about["reel"]
+    assert filming("air-hockey", relay.url, "--p2", "pad:9")[0].wait() == 1
+    assert session.about["reel"] == before
+    os.utime(playlist, (0, 0))
+    assert filming(SUPPORT / "buzzer.py", relay.url, "--seconds", 0.1)[0].result
+    assert read_track(playlist.parent.with_suffix(".mp4")).duration_s > 0.9
+    assert not playlist.parent.exists()
 
 
 def test_a_match_is_found_by_its_sound_and_a_relay_inside_waits_for_viewers(filming, tmp_path):
@@ -132,8 +143,12 @@ def test_a_film_is_prepared_once_and_served_over_https(launch, tmp_path, home):
         if beside == "first":
             running.process.terminate()
             running.wait()
+            assert not list(home.rglob("*.bands"))
+            (home / "broadcasts/certificate.pem").write_text("damaged")
     assert links[0][0][-24:] == links[1][0][-24:]
     assert links[0][1] == links[1][1]
+    other = launch("film", shutil.copy(film, tmp_path / "b.m4a"), "--track", tmp_path / "a.csv")
+    assert eventually(lambda: other.link)[-24:] != links[0][0][-24:]
     assert ffprobe(tmp_path / "second/code.png")["streams"][0]["width"] > 500
 
     session, (certificate,) = session_at(running.link), home.rglob("certificate.pem")

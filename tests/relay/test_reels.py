@@ -44,7 +44,7 @@ def test_a_viewers_first_playlist_pins_where_it_starts_and_later_ones_slide(rela
     master = call(f"{reel}/index.m3u8{PINNED}")[1]
     assert f"\nts.m3u8{PINNED}\n" in master
     assert f'URI="vtt.m3u8{PINNED}"' in master
-    assert listed(f"{reel}/ts.m3u8{PINNED}") == ([2, 3, 4], False)
+    assert listed(f"{session.api}/reels/latest/ts.m3u8{PINNED}") == ([2, 3, 4], False)
     assert listed(f"{reel}/ts.m3u8{PINNED}") == (list(range(2, 9)), False)
     assert call(f"{reel}/video.mp4")[0] == 409
     session.upload(**video(9, 50, is_finished=True))
@@ -87,6 +87,19 @@ def test_a_video_outlives_a_kill_and_goes_with_the_next_broadcast_or_the_session
     assert len(list(relay.folder.rglob("*.ts"))) == 1
     call(session.api, "DELETE", session.token)
     assert not list((relay.folder / "parts").iterdir())
+
+
+def test_damaged_or_unwritable_parts_are_reported_and_never_stop_cues(relay):
+    session = relay.session()
+    session.upload(**video(0, 1))
+    relay.kill()
+    (relay.folder / "parts" / session.id / "live/index").write_bytes(bytes(50))
+    (relay.folder / "parts" / session.id / "0000000a/0.vtt").unlink()
+    (relay.folder / "parts" / session.id / "0000000a/0.vtt").mkdir()
+    relay.start()
+    session.publish([now_ms(), 0, 500, 100])
+    answer = session.upload(**video(0, 1))
+    assert (answer["expected"], answer["reason"]) == (0, "the relay cannot write to its disk")
 
 
 def test_faulty_uploads_are_refused_with_the_reason(relay):
@@ -139,7 +152,7 @@ def test_cues_flow_while_the_searcher_is_stuck_and_a_dead_one_is_replaced(relay)
         (searcher,) = psutil.Process(relay.process.pid).children()
         assert searcher.nice() > psutil.Process(relay.process.pid).nice()
         searcher.suspend()
-        ear.send(HEARD[50:500].tobytes())
+        ear.send(HEARD[50:550].tobytes())
         session.publish([now_ms(), 0, 500, 100])
         eventually(lambda: json.loads(viewer.recv(30))["cues"])
         searcher.kill()

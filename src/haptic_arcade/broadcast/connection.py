@@ -7,6 +7,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 import msgspec
@@ -21,7 +22,7 @@ RETRY_S = (0.1, 2.0)
 FIRST_PINGS, FIRST_PING_GAP_S = 4, 0.15
 LISTEN_S = 0.05
 MAX_GREETING_BYTES = 16 << 20
-_ENDINGS = {
+ENDINGS = {
     401: "The relay refused the session's token. Start afresh with `broadcast --session new`.",
     404: "The relay has no such session. Check the link.",
     NO_SESSION: "The relay has no such session. It may have been deleted.",
@@ -68,6 +69,8 @@ class Connection(ABC):
     ping_every_s: float
     silence_s: float
     """After this long with no message, the link is dead."""
+    endings: Mapping[int, str] = ENDINGS
+    """The HTTP statuses and close codes after which it gives up, and why."""
 
     def __init__(self, session_url: str, headers: dict[str, str]) -> None:
         self.clock = RelayClock()
@@ -113,7 +116,7 @@ class Connection(ABC):
                 self.trouble = getattr(error, "strerror", None) or str(error) or "it is silent"
             finally:
                 self._lose()
-            self.ending = self.ending or _ENDINGS.get(code, "")
+            self.ending = self.ending or self.endings.get(code, "")
             wait_s = RETRY_S[0] if time.monotonic() - began_s > CONNECT_WITHIN_S else wait_s
             self._closing.wait(wait_s * random.uniform(0.5, 1))  # so that a crowd comes in turn
             wait_s = min(2 * wait_s, RETRY_S[1])

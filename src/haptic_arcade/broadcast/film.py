@@ -17,6 +17,7 @@ from haptic_arcade.tracks.track import Track
 
 # With a change in every millisecond on every motor, this much of a track still fits in one part.
 SEGMENT_MS = 5000
+OVERHANG_S = 60.0
 _SEGMENT_ROWS = SEGMENT_MS // ROW_MS
 
 
@@ -36,16 +37,22 @@ def _fingerprint(video: Path, progress: Callable[[float], None]) -> Bands:
     from haptic_arcade.sync.media import bands_of  # noqa: PLC0415 - it loads FFmpeg
 
     rows = bands_of(video, progress)
-    with replacing(kept) as draft:
+    with contextlib.suppress(ArcadeError), replacing(kept) as draft:  # it only saves time
         np.savez(draft, stamp=stamp, bands=rows)
     return rows
 
 
 class Film:
     def __init__(self, video: Path, track: Track, progress: Callable[[float], None]) -> None:
+        self.path = video.resolve()
         self._rows, self._track = _fingerprint(video, progress), track
         if not self._rows.any():
             raise ArcadeError(f"{video} is silent, so no phone could find its place in it.")
+        if track.duration_s > (film_s := ROW_MS * len(self._rows) / 1000) + OVERHANG_S:
+            raise ArcadeError(
+                f"The track lasts {track.duration_s:,.0f} s, and the sound of {video} only "
+                f"{film_s:,.0f} s. Check that they belong together."
+            )
         length_ms = max(ROW_MS * len(self._rows), round(1000 * track.duration_s))
         if length_ms > MAX_FILM_HOURS * 3_600_000:
             raise ArcadeError(f"A film and its track may last up to {MAX_FILM_HOURS} hours.")

@@ -37,20 +37,25 @@ class Broadcast:
     """Close it, or use `with`. Its methods may be called from any thread, and never wait.
 
     With no `relay` it starts one, for viewers on the local network. `session` is an id or "new";
-    by default the last one is resumed, so that its link stays the same.
+    by default the last one is resumed, so that its link stays the same. Each `subject` has
+    a last one of its own.
     """
 
-    def __init__(self, relay: str | None = None, *, session: str | None = None) -> None:
+    def __init__(
+        self, relay: str | None = None, *, session: str | None = None, subject: str = ""
+    ) -> None:
         with contextlib.ExitStack() as undo:
             inside = None
             if relay is None:
                 from haptic_arcade.broadcast.inside import InsideRelay  # noqa: PLC0415 - a server
 
-                inside = undo.enter_context(contextlib.closing(InsideRelay()))
+                inside = undo.enter_context(
+                    contextlib.closing(InsideRelay(folder_for(subject) if subject else None))
+                )
                 url, folder, key = inside.url, inside.folder, inside.key
             else:
                 url = checked_url(relay)
-                folder, key = folder_for(url), secret_from(KEY_VARIABLE)
+                folder, key = folder_for(f"{url} {subject}".strip()), secret_from(KEY_VARIABLE)
             spool, self.has_new_link = open_spool(folder, url, session, key)
             undo.callback(spool.close)
             ticket = spool.ticket
@@ -91,6 +96,7 @@ class Broadcast:
             if not self._is_open:
                 raise ArcadeError("This broadcast has been closed.")
             self._leases.set(time_ms, 2 * controller + motor, round(FULL * intensity), length_ms)
+            self.uploader.has_cues = True
             if self._leases.unsent:
                 self._changed.notify()
 

@@ -90,8 +90,9 @@ def _is_gone(url: str, name: str) -> bool:
     return status == HTTPStatus.NOT_FOUND and NO_SESSION_REASON.encode() in body
 
 
-def folder_for(relay: str) -> Path:
-    return data_folder() / "broadcasts" / hashlib.sha256(relay.encode()).hexdigest()[:16]
+def folder_for(name: str) -> Path:
+    digest = hashlib.sha256(os.fsencode(name)).hexdigest()
+    return data_folder() / "broadcasts" / digest[:16]
 
 
 def _named(folder: Path, url: str, name: str) -> Spool:

@@ -27,6 +27,8 @@ def main() -> None:
         # It may have a motor on, so a closed terminal must unwind it, and Ctrl-Z not halt it.
         signal.signal(signal.SIGHUP, signal.default_int_handler)
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+    if sys.platform != "win32" and sys.argv[1:2] == ["play"]:  # it may have a video to finish
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     # Nothing here does linear algebra, and a pool of threads for it would slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = [word for word in sys.argv[1:] if word != "--"]

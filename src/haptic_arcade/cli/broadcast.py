@@ -47,7 +47,7 @@ def broadcast(
 ) -> None:
     """Let anyone with a link feel what a game, a pad or a track does."""
     from haptic_arcade.broadcast.sources.choosing import open_source
-    from haptic_arcade.cli.on_air import on_air
+    from haptic_arcade.cli.on_air import hearing, on_air
     from haptic_arcade.cli.reporting import stopping_safely
     from haptic_arcade.cli.terminal import say
     from haptic_arcade.display.preferences import load_preferences
@@ -57,8 +57,10 @@ def broadcast(
         stopping_safely(),
         contextlib.ExitStack() as air,
         contextlib.closing(open_source(source, load_preferences().strengths)) as levels,
+        hearing(sound_input) as hear,
     ):
-        live = air.enter_context(on_air(relay, session, as_json=as_json, sound_input=sound_input))
+        live = air.enter_context(on_air(relay, session, as_json=as_json))
+        hear(live)
         say(f"Broadcasting {levels.name}")
         while not live.health.has_ended and (settings := levels.read(READ_WITHIN_S)) is not None:
             for setting in settings:

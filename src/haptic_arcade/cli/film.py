@@ -1,5 +1,6 @@
 """haptic-arcade film"""
 
+import tempfile
 import time
 from pathlib import Path
 from typing import Annotated
@@ -28,11 +29,16 @@ def film(
     from haptic_arcade.cli.on_air import QR_SUFFIXES, await_upload, on_air, save_code
     from haptic_arcade.cli.terminal import progress_bar, say
     from haptic_arcade.cli.track import read_aloud
-    from haptic_arcade.files import check_output
-    from haptic_arcade.relay.protocol import RETENTION_MS
+    from haptic_arcade.files import check_output, explained
+    from haptic_arcade.relay.protocol import RETENTION_MS, now_ms
+    from haptic_arcade.tracks.formats import MOVIE_SUFFIXES
 
     if code is not None:
         check_output(code, "A QR code", QR_SUFFIXES, video, track)
+        with explained("write", code), tempfile.TemporaryFile(dir=code.parent):
+            pass
+    if track is None and video.suffix.lower() not in MOVIE_SUFFIXES:
+        raise ArcadeError(f"Only an MP4 can have a track inside. Give that of {video} by --track.")
     try:
         touch = read_aloud(track or video, None)
     except ArcadeError as error:
@@ -48,10 +54,10 @@ def film(
         say(f"{prepared.reel.title} is ready. Play it aloud, in any player.")
         if relay is None:
             say("Each phone warns once of this computer's own certificate: choose to go on.")
-        renew_s = time.monotonic() + RETENTION_MS / 2000
-        while not live.health.has_ended:
+        sent_ms = now_ms()
+        while not (ending := live.health.trouble * live.health.has_ended or live.uploader.ending):
             time.sleep(0.2)
-            if time.monotonic() > renew_s:
+            if now_ms() - sent_ms > RETENTION_MS / 2:
                 live.uploader.send_again()
-                renew_s += RETENTION_MS / 2000
-    raise ArcadeError(live.health.trouble)
+                sent_ms = now_ms()
+    raise ArcadeError(ending)

@@ -5,7 +5,7 @@ import json
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import segno
@@ -42,9 +42,10 @@ def save_code(url: str, path: Path) -> None:
 
 def _upload_trouble(broadcast: Broadcast) -> str:
     uploader = broadcast.uploader
-    if uploader.ending and broadcast.health.is_up and uploader.trouble.endswith("404"):
-        return "The relay is too old to keep viewers in step. Its keeper must upgrade it."
-    return uploader.ending * broadcast.health.is_up
+    if not broadcast.health.is_up:  # that is said instead
+        return ""
+    waiting = f"Viewers get only cues for now: {uploader.refusal}." if uploader.refusal else ""
+    return uploader.ending or waiting
 
 
 def await_upload(broadcast: Broadcast) -> None:
@@ -53,10 +54,13 @@ def await_upload(broadcast: Broadcast) -> None:
     while uploader.is_behind:
         if sent != (sent := uploader.sent_segments):
             until_s = time.monotonic() + UPLOAD_PATIENCE_S
-        if trouble := _upload_trouble(broadcast):
-            raise ArcadeError(trouble)
+        if broadcast.health.has_ended:
+            raise ArcadeError(broadcast.health.trouble)
+        if uploader.ending and broadcast.health.is_up:
+            raise ArcadeError(uploader.ending)
         if time.monotonic() > until_s:
-            raise ArcadeError(f"The relay is out of reach ({uploader.trouble or 'it is silent'}).")
+            cause = uploader.refusal or uploader.trouble or "it is silent"
+            raise ArcadeError(f"The relay does not take it ({cause}).")
         time.sleep(0.02)
 
 
@@ -86,8 +90,9 @@ def _report(broadcast: Broadcast, done: threading.Event, has_cues: bool) -> None
     with panel() as draw:
         while not done.wait(REDRAW_S):
             health = broadcast.health
-            if has_cues and not trouble:
-                say(*filter(None, [trouble := _upload_trouble(broadcast)]))
+            said, trouble = trouble, _upload_trouble(broadcast)
+            if trouble not in ("", said):
+                say(trouble)
             if is_terminal:
                 draw(_dials(broadcast) if has_cues else [_condition(health)])
             elif last != (last := (health.is_up, bool(health.trouble), health.has_ended)):
@@ -95,26 +100,30 @@ def _report(broadcast: Broadcast, done: threading.Event, has_cues: bool) -> None
 
 
 @contextlib.contextmanager
+def hearing(name: str | None) -> Iterator[Callable[[Broadcast], None]]:
+    """Open that audio input, if any. Give a function that puts it on air until this block ends."""
+    if name is None:
+        yield lambda _broadcast: None
+        return
+    from haptic_arcade.broadcast.sound_input import SoundInput
+
+    def start(broadcast: Broadcast) -> None:
+        stack.enter_context(ear.heard_by(broadcast.uploader, say))
+        say("Listening to the audio input. Only coarse band energies leave this computer.")
+
+    with contextlib.closing(SoundInput(name)) as ear, contextlib.ExitStack() as stack:
+        yield start
+
+
+@contextlib.contextmanager
 def on_air(
-    relay: str | None,
-    session: str | None,
-    *,
-    as_json: bool = False,
-    sound_input: str | None = None,
-    film: Film | None = None,
+    relay: str | None, session: str | None, *, as_json: bool = False, film: Film | None = None
 ) -> Iterator[Broadcast]:
     if relay is not None and relay.lower().startswith("http:") and not is_nearby(relay):
         say("This relay's address is not https, so others on the way can read its token.")
     with contextlib.ExitStack() as stack:
-        ear = None
-        if sound_input is not None:
-            from haptic_arcade.broadcast.sound_input import SoundInput
-
-            ear = stack.enter_context(contextlib.closing(SoundInput(sound_input)))
-        broadcast = stack.enter_context(Broadcast(relay, session=session))
-        if ear is not None:
-            stack.enter_context(ear.heard_by(broadcast.uploader, say))
-            say("Listening to the audio input. Only coarse band energies leave this computer.")
+        subject = str(film.path) if film else ""  # so that its code never leads to another
+        broadcast = stack.enter_context(Broadcast(relay, session=session, subject=subject))
         if film is not None:
             broadcast.uploader.show(film.reel, film.segment)
         if broadcast.has_new_link:
@@ -130,5 +139,5 @@ def on_air(
         stack.callback(reporter.join)
         stack.callback(done.set)
         yield broadcast
-    if broadcast.health.waiting:
+    if broadcast.health.waiting and not broadcast.health.has_ended:
         say("The relay has not had all the cues. They are kept, and go with the next broadcast.")

@@ -15,6 +15,7 @@ from haptic_arcade.errors import ArcadeError, NoScreenError
 from haptic_arcade.servo.spawn import Child
 
 if TYPE_CHECKING:
+    from haptic_arcade.display.preferences import Preferences
     from haptic_arcade.netplay.invitation import Invitation
     from haptic_arcade.servo.messages import Listener, Start
     from haptic_arcade.servo.records import Result
@@ -63,30 +64,35 @@ def play(
 ) -> None:
     """Play a game. With no seat named, the best device present plays a medium bot."""
     from haptic_arcade.cli.reporting import print_result, stopping_safely
+    from haptic_arcade.display.preferences import load_preferences
 
     seed = int.from_bytes(os.urandom(2)) if seed is None else seed
     request = options.checked_request(game, (p1, p2), seed, seconds, settings)
     invitation = _invitation(host, join, code)
     result: Result | None
-    with stopping_safely(), _broadcasting(relay, sound_input, has_video=has_video) as capture:
+    preferences = load_preferences()
+    on_air = _broadcasting(relay, sound_input, preferences, has_video=has_video)
+    with stopping_safely(), on_air as capture:
         if headless:
             from haptic_arcade.cli.headless import play_headless
 
             result = play_headless(context.obj, request, record, invitation, capture)
         else:
             once = as_json or seconds is not None
-            result = _play_in_window(context.obj, request, record, invitation, capture, once=once)
+            result = _play_in_window(
+                context.obj, preferences, request, record, invitation, capture, once=once
+            )
         if result is not None:
             print_result(result, as_json=as_json)
 
 
 def _broadcasting(
-    relay: str | None, sound_input: str | None, *, has_video: bool
+    relay: str | None, sound_input: str | None, volumes: Preferences, *, has_video: bool
 ) -> contextlib.AbstractContextManager[Listener | None]:
     if relay is not None:
         from haptic_arcade.cli.match_on_air import match_on_air
 
-        return match_on_air(relay or None, sound_input, has_video=has_video)
+        return match_on_air(relay or None, sound_input, volumes, has_video=has_video)
     if has_video or sound_input is not None:
         raise ArcadeError("--video and --sound-input are for a broadcast. Add --broadcast.")
     return contextlib.nullcontext()
@@ -107,11 +113,14 @@ def _invitation(host: str | None, join: str | None, code: str | None) -> Invitat
 
 
 def open_menu(child: Child) -> None:
-    _play_in_window(child, None, None, None, None, once=False)
+    from haptic_arcade.display.preferences import load_preferences
+
+    _play_in_window(child, load_preferences(), None, None, None, None, once=False)
 
 
 def _play_in_window(
     child: Child,
+    preferences: Preferences,
     request: Start | None,
     record: Path | None,
     invitation: Invitation | None,
@@ -125,11 +134,9 @@ def _play_in_window(
     from haptic_arcade.cli.reporting import recording_to, say_notice
     from haptic_arcade.cli.screens import open_screen
     from haptic_arcade.cli.terminal import say
-    from haptic_arcade.display.preferences import load_preferences
     from haptic_arcade.games.catalog import find_game
     from haptic_arcade.servo.session import Session
 
-    preferences = load_preferences()
     try:
         screen = open_screen()
     except NoScreenError as error:

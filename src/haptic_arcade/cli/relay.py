@@ -68,7 +68,7 @@ def relay(
             store = await NatsStore.connect(nats)
         else:
             store = SqliteStore(folder)
-        running = server.Relay(store, Access(digest(key), is_private, public_url))
+        running = server.Relay(store, Access(digest(key), is_private, public_url), folder)
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 
 def say(*messages: str) -> None:
     for message in messages:
-        print(message, file=sys.stderr, flush=True)
+        with contextlib.suppress(OSError):  # the terminal has closed, and there is tidying to do
+            print(message, file=sys.stderr, flush=True)
 
 
 @contextlib.contextmanager

@@ -22,6 +22,8 @@ from haptic_arcade.servo.spawn import Child
 
 SEGMENT_MS = 1000
 LISTEN_S = 0.05
+# At the end, a studio that gets no further in this time has hung. Joining hours takes longer.
+PATIENCE_S, JOINED_WITHIN_S = 30.0, 600.0
 # Some minutes of a match. A studio that is this far behind has hung.
 MAX_BACKLOG_BYTES = 64 << 20
 
@@ -72,10 +74,12 @@ class Filming:
         self._send(Open(os.fsencode(self.folder), os.fsencode(self.path)))
         threading.Thread(target=self._listen, name="studio", daemon=True).start()
 
-    def go_on_air(self, uploader: Uploader) -> None:
+    def await_studio(self) -> None:
         self._has_answered.wait()
         if self.progress.failure:
             raise ArcadeError(f"Cannot draw a video: {self.progress.failure}.")
+
+    def go_on_air(self, uploader: Uploader) -> None:
         self._uploader = uploader
         self._show()
 
@@ -85,6 +89,11 @@ class Filming:
     def wrap(self) -> None:
         """Wait for the last segment and the file."""
         self._send(Wrap(time.perf_counter()))
+        before = None
+        while before != (before := self.progress):
+            if self._has_closed.wait(PATIENCE_S + before.is_finished * JOINED_WITHIN_S):
+                return
+        self._process.kill()
         self._has_closed.wait()
 
     def close(self) -> None:

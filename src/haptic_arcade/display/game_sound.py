@@ -22,6 +22,7 @@ class GameSound:
     """An outlet of `MatchCapture`."""
 
     def __init__(self, uploader: Uploader, volumes: Preferences) -> None:
+        self._volumes, self._has_begun = volumes, False
         self._soundtrack, self._out = Soundtrack(volumes), Fingerprinter(SAMPLE_HZ, uploader)
         self._start_s = time.perf_counter()
         self._coming: deque[tuple[float, Aired]] = deque()
@@ -31,6 +32,7 @@ class GameSound:
 
     def __call__(self, time_s: float, record: Aired) -> None:
         self._coming.append((time_s - self._start_s, record))
+        self._has_begun = True
 
     def close(self) -> None:
         self._done.set()
@@ -39,6 +41,9 @@ class GameSound:
     def _mix(self) -> None:
         soundtrack = self._soundtrack
         while not self._done.wait(MIX_EVERY_S):
+            if not self._has_begun:
+                continue
+            soundtrack.mixer.set_volumes(self._volumes)
             settled_s = time.perf_counter() - self._start_s - LONGEST_JITTER_S
             while self._coming:
                 soundtrack.hear(*self._coming.popleft())

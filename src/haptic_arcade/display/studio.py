@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 import select
+import shutil
 import time
 from collections import deque
 from pathlib import Path
@@ -41,6 +42,7 @@ SETTLE_S = 2 * LONGEST_JITTER_S
 BEHIND_S = 0.5
 # The last sounds ring on, and the result is seen.
 TAIL_S = 1.0
+ABANDONED_S = 3600.0
 _HLS = {
     "hls_time": str(SEGMENT_S),
     "hls_playlist_type": "event",
@@ -184,6 +186,17 @@ def _tell(link: Link[Direction], progress: Progress) -> None:
     link.flush()
 
 
+def _rescue(videos: Path) -> None:
+    """Join the segments that killed broadcasts have left."""
+    for playlist in videos.glob("*/live.m3u8"):
+        with contextlib.suppress(ArcadeError, OSError):
+            if time.time() - playlist.stat().st_mtime > ABANDONED_S:
+                folder, out = playlist.parent, playlist.parent.with_suffix(".mp4")
+                if not out.exists():
+                    Joiner().join(folder, len(list(folder.glob("*.vtt"))), out)
+                shutil.rmtree(folder)
+
+
 def main() -> None:
     link: Link[Direction] = Link(join_parent(), Direction)
     give_way()
@@ -200,8 +213,10 @@ def main() -> None:
             _tell(link, Progress(0))
             studio.film()
         _tell(link, Progress(studio.count, is_finished=True))
+        out = Path(os.fsdecode(opening.out))
         if studio.count:
-            Joiner().join(Path(), studio.count, Path(os.fsdecode(opening.out)))
+            Joiner().join(Path(), studio.count, out)
+        _rescue(out.parent)
     except (ArcadeError, OSError, av.FFmpegError) as error:
         failure = getattr(error, "strerror", None) or str(error)
     _tell(link, Progress(studio.count if studio else 0, True, is_closed=True, failure=failure))

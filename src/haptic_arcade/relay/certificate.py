@@ -1,10 +1,14 @@
 """A certificate of our own making. Browsers warn of it, and then let the page use a microphone."""
 
+import contextlib
 import datetime
+import ssl
 import time
 from pathlib import Path
 
-from haptic_arcade.files import explained, replacing
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.files import replacing
+from haptic_arcade.relay.server import tls_context
 
 # Apple's systems refuse one that lasts over 825 days.
 LASTS_DAYS, RENEW_AFTER_DAYS = 800, 700
@@ -30,12 +34,12 @@ def _made() -> bytes:
     return secret + certificate.sign(key, hashes.SHA256()).public_bytes(pem)
 
 
-def own_certificate(path: Path) -> Path:
-    """With its key. It is kept, so that a phone that has accepted it does not ask again."""
-    with explained("read", path):
-        if path.exists() and time.time() - path.stat().st_mtime < RENEW_AFTER_DAYS * 86_400:
-            return path
+def own_tls(path: Path) -> ssl.SSLContext:
+    """Its certificate is kept, so that a phone that has accepted it does not ask again."""
+    with contextlib.suppress(OSError, ArcadeError):
+        if time.time() - path.stat().st_mtime < RENEW_AFTER_DAYS * 86_400:
+            return tls_context(path, None)
     with replacing(path) as draft:
         draft.touch(0o600)
         draft.write_bytes(_made())
-    return path
+    return tls_context(path, None)

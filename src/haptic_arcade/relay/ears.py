@@ -17,6 +17,8 @@ from haptic_arcade.sync.bands import BANDS, ROW_MS
 from haptic_arcade.sync.follower import Place
 
 MAX_LISTENERS = 500
+# The searcher holds this much of films, and holds each for a while after its last listener.
+MAX_FILMS_MS, KEPT_S = 48 * 3_600_000, 60.0
 MAX_HEARD_BYTES = 5000 // ROW_MS * BANDS
 # A listener may send sound this much faster than it is made, and this much at once after a stall.
 # A short message counts as this long, so that a flood of them is no cheaper.
@@ -27,22 +29,32 @@ SPEED, BURST_S, LEAST_S = 1.1, 30.0, 0.25
 class _Source:
     """What the searcher has been taught of one session."""
 
+    holdings: Holdings
     listeners: int = 0
+    left_s: float = 0.0
     film: Reel | None = None
     sound_count: int = 0
     teaching: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def name(self) -> str:
+        return self.holdings.name + (self.film.id if self.film else "")
+
+    @property
+    def film_ms(self) -> int:
+        reel = self.holdings.about.reel
+        return reel.count * reel.segment_ms if reel and reel.kind == "film" else 0
 
 
 class Ear:
     def __init__(
         self,
         number: int,
-        holdings: Holdings,
         source: _Source,
         worker: Worker[Searcher],
         counts: Counter[str],
     ) -> None:
-        self._number, self._holdings, self._source = number, holdings, source
+        self._number, self._source = number, source
         self._worker, self._counts = worker, counts
         self._paid_until_s = 0.0
         self._heard_ms = self._origin_ms = 0
@@ -56,7 +68,7 @@ class Ear:
     async def locate(self, rows: bytes) -> Place | None:
         async with self._source.teaching:
             await self._teach()
-        name = _name_of(self._holdings, self._source)
+        name = self._source.name
         if name != self._followed:  # the searcher then starts afresh
             self._followed, self._origin_ms = name, self._heard_ms
         self._heard_ms += len(rows) // BANDS * ROW_MS
@@ -66,7 +78,7 @@ class Ear:
         return place and place._replace(heard_ms=place.heard_ms + self._origin_ms)
 
     async def _teach(self) -> None:
-        holdings, source, call = self._holdings, self._source, self._worker.call
+        holdings, source, call = self._source.holdings, self._source, self._worker.call
         reel, count = holdings.about.reel, holdings.sound_count
         film = reel if reel and reel.kind == "film" else None
         if film != source.film:
@@ -78,18 +90,14 @@ class Ear:
                 )
             except RefusedError as error:
                 raise StoreError("the film has just been replaced") from error
-            await call(Searcher.forget_source, _name_of(holdings, source))
+            await call(Searcher.forget_source, source.name)
             source.film, source.sound_count = film, 0
             if film:
-                await call(Searcher.learn_film, _name_of(holdings, source), b"".join(parts))
+                await call(Searcher.learn_film, source.name, b"".join(parts))
         if film is None and holdings.about.sound and count > source.sound_count:
             if sounds := await holdings.sounds(source.sound_count, count):
-                await call(Searcher.learn_sounds, _name_of(holdings, source), sounds)
+                await call(Searcher.learn_sounds, source.name, sounds)
             source.sound_count = count
-
-
-def _name_of(holdings: Holdings, source: _Source) -> str:
-    return holdings.name + (source.film.id if source.film else "")
 
 
 class Ears:
@@ -103,20 +111,31 @@ class Ears:
     async def lent(self, holdings: Holdings) -> AsyncIterator[Ear]:
         if self._worker.has_failed:  # its listeners are hung up on, and come back to this one
             self._worker, self._sources = Worker(Searcher), {}
-        worker, sources, number = self._worker, self._sources, next(self._numbers)
-        source = sources.setdefault(holdings.name, _Source())
+        worker, number = self._worker, next(self._numbers)
+        source = self._sources.setdefault(holdings.name, _Source(holdings))
+        source.holdings = holdings  # its room may have closed and opened meanwhile
         source.listeners += 1
         self._counts["listeners"] += 1
         try:
-            yield Ear(number, holdings, source, worker, self._counts)
+            is_new = source.listeners == 1 and source.film is None
+            if is_new and sum(each.film_ms for each in self._sources.values()) > MAX_FILMS_MS:
+                del self._sources[holdings.name]
+                raise WorkerError("the relay holds too many films")
+            yield Ear(number, source, worker, self._counts)
         finally:
-            source.listeners -= 1
+            source.listeners, source.left_s = source.listeners - 1, time.monotonic()
             self._counts["listeners"] -= 1
             with contextlib.suppress(WorkerError):
-                if not source.listeners:
-                    del sources[holdings.name]
-                    await worker.call(Searcher.forget_source, _name_of(holdings, source))
                 await worker.call(Searcher.forget_listener, number)
+
+    async def keep(self) -> None:
+        while True:
+            await asyncio.sleep(KEPT_S / 4)
+            for name, source in list(self._sources.items()):
+                if not source.listeners and time.monotonic() - source.left_s > KEPT_S:
+                    self._sources.pop(name, None)
+                    with contextlib.suppress(WorkerError):
+                        await self._worker.call(Searcher.forget_source, source.name)
 
     async def close(self) -> None:
         await self._worker.close()

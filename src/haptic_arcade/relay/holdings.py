@@ -1,7 +1,9 @@
 """What a session has beside its cues: the latest fingerprint of its sound, and one reel."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
+from typing import Annotated
 
 import msgspec
 from msgspec import structs
@@ -19,18 +21,17 @@ from haptic_arcade.relay.protocol import (
     Upload,
     now_ms,
 )
-from haptic_arcade.relay.store import FORMAT_VERSION, Store
+from haptic_arcade.relay.store import FORMAT_VERSION, Store, StoreError
 from haptic_arcade.sync import bands
 
 # A video whose broadcaster has been silent for this long is over, so that it can be downloaded.
 ABANDONED_MS = 60_000
-MAX_FILM_ROWS = MAX_FILM_HOURS * 3_600_000 // bands.ROW_MS
 SUFFIXES = {"video": "ts", "film": "bands"}
 _LIVE = "live"
 
 
 class _Index(msgspec.Struct):
-    version: int = FORMAT_VERSION
+    version: Annotated[int, msgspec.Meta(ge=FORMAT_VERSION, le=FORMAT_VERSION)] = FORMAT_VERSION
     revision: int = 0
     secure_port: int = 0
     sound_count: int = 0
@@ -49,7 +50,7 @@ def _check_rows(upload: Upload) -> None:
     prints = [sound.rows for sound in upload.sounds]
     if upload.reel and upload.reel.kind == "film":
         prints += [segment.media for segment in upload.segments]
-        if upload.reel.count * upload.reel.segment_ms > bands.ROW_MS * MAX_FILM_ROWS:
+        if upload.reel.count * upload.reel.segment_ms > MAX_FILM_HOURS * 3_600_000:
             raise RefusedError(400, "the film is too long")
         most_bytes = upload.reel.segment_ms // bands.ROW_MS * bands.BANDS
         if any(len(segment.media) > most_bytes for segment in upload.segments):
@@ -76,8 +77,10 @@ class Holdings:
 
     async def refresh(self) -> None:
         """With what other relays have taken, and with the time that has passed."""
-        data = await self._store.load(self.name, _LIVE, "index")
-        index = msgspec.json.decode(data, type=_Index) if data else self._index
+        index = self._index
+        with contextlib.suppress(msgspec.DecodeError):  # as after a power cut. Cues must go on
+            data = await self._store.load(self.name, _LIVE, "index")
+            index = msgspec.json.decode(data or b"", type=_Index)
         self._adopt(index if index.revision > self._index.revision else self._index)
 
     def _adopt(self, index: _Index) -> None:
@@ -99,21 +102,27 @@ class Holdings:
     async def take(self, upload: Upload) -> int:
         """Give the number of the segment to send next, once all of this is stored."""
         _check_rows(upload)
-        async with self._taking:
-            await self.refresh()
-            index, earlier = structs.replace(self._index), self._index.reel
-            await self._take_segments(upload, index)
-            for sound in upload.sounds:  # a ring, so that nothing older than a search needs stays
-                key = str(index.sound_count % KEPT_SOUNDS)
-                await self._store.save(self.name, _LIVE, key, msgspec.msgpack.encode(sound))
-                index.sound_count, index.sound_ms = index.sound_count + 1, now_ms()
-            index.revision, index.saved_ms = index.revision + 1, now_ms()
-            index.secure_port = upload.secure_port
-            await self._store.save(self.name, _LIVE, "index", msgspec.json.encode(index))
-            self._adopt(index)
-            if earlier and earlier.id != (upload.reel and upload.reel.id):
-                await self._store.clear(self.name, earlier.id)
+        try:
+            async with self._taking:
+                await self._keep(upload)
+        except StoreError as error:
+            raise RefusedError(503, str(error), upload.first_segment) from error
         return upload.first_segment + len(upload.segments)
+
+    async def _keep(self, upload: Upload) -> None:
+        await self.refresh()
+        index, earlier = structs.replace(self._index), self._index.reel
+        await self._take_segments(upload, index)
+        for sound in upload.sounds:  # a ring, so that nothing older than a search needs stays
+            key = str(index.sound_count % KEPT_SOUNDS)
+            await self._store.save(self.name, _LIVE, key, msgspec.msgpack.encode(sound))
+            index.sound_count, index.sound_ms = index.sound_count + 1, now_ms()
+        index.revision, index.saved_ms = index.revision + 1, now_ms()
+        index.secure_port = upload.secure_port
+        await self._store.save(self.name, _LIVE, "index", msgspec.json.encode(index))
+        self._adopt(index)
+        if earlier and earlier.id != (upload.reel and upload.reel.id):
+            await self._store.clear(self.name, earlier.id)
 
     async def _take_segments(self, upload: Upload, index: _Index) -> None:
         reel, held, index.reel = upload.reel, index.reel, None
@@ -146,6 +155,9 @@ class Holdings:
 
     async def sounds(self, first: int, end: int) -> list[Sound]:
         """Of those with these numbers, the ones that are still kept."""
-        numbers = range(max(first, end - KEPT_SOUNDS), end)
-        found = [await self._store.load(self.name, _LIVE, str(n % KEPT_SOUNDS)) for n in numbers]
-        return [msgspec.msgpack.decode(data, type=Sound) for data in found if data]
+        found = []
+        for number in range(max(first, end - KEPT_SOUNDS), end):
+            with contextlib.suppress(msgspec.DecodeError):
+                data = await self._store.load(self.name, _LIVE, str(number % KEPT_SOUNDS))
+                found.append(msgspec.msgpack.decode(data or b"", type=Sound))
+        return found

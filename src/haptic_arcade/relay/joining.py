@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,9 +51,10 @@ def _remux(segments: _Chain, path: Path) -> None:
 
 
 def _read_track(segments: Iterator[bytes]) -> Track:
-    cues = (b"\n" + text.partition(b"\n")[2] for text in segments)
+    cues = (text.partition(b"\n")[2] for text in segments)
+    whole = _Chain(itertools.chain(webvtt.write(Track.of({})), cues))
     with contextlib.suppress(NoHapticsError):
-        return webvtt.read(io.TextIOWrapper(io.BufferedReader(_Chain(cues)), "utf-8", "replace"))
+        return webvtt.read(io.TextIOWrapper(io.BufferedReader(whole), "utf-8", "replace"))
     return Track.of({})
 
 

@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import re
+import shutil
 import tempfile
+import time
 from collections import OrderedDict
 from pathlib import Path
 
@@ -32,8 +34,11 @@ def _query(request: web.Request) -> re.Match[str] | None:
 
 
 class Reels:
-    def __init__(self, rooms: Rooms) -> None:
-        self._rooms = rooms
+    def __init__(self, rooms: Rooms, folder: Path) -> None:
+        self._rooms, self._folder = rooms, folder
+        for left in folder.glob("*"):  # by a relay that was killed, and not one that runs beside us
+            if time.time() - left.stat().st_mtime > 2 * DOWNLOAD_LASTS_S:
+                shutil.rmtree(left, ignore_errors=True)
         self._viewers: OrderedDict[str, None] = OrderedDict()
         self._downloads: dict[tuple[str, Reel], tempfile.TemporaryDirectory[str]] = {}
         self._joining = asyncio.Lock()
@@ -58,7 +63,9 @@ class Reels:
         if reel is None or wanted not in (reel.id, "latest") or kind not in (reel.kind, "any"):
             raise RefusedError(404, "the session has no such video. A broadcast replaces the last")
         if wanted != reel.id:
-            raise web.HTTPFound(f"../{reel.id}/{request.url.name}")
+            raise web.HTTPFound(
+                f"../{reel.id}/{request.url.name}?{request.query_string}".rstrip("?")
+            )
         return holdings, reel
 
     async def _master(self, request: web.Request) -> web.Response:
@@ -103,21 +110,22 @@ class Reels:
 
     async def _prepare(self, holdings: Holdings, reel: Reel) -> None:
         if len(self._downloads) >= KEPT_DOWNLOADS:
-            self._expire(*next(iter(self._downloads)))
+            self._expire(next(iter(self._downloads.values())))
         async with contextlib.AsyncExitStack() as undo:
-            kept = tempfile.TemporaryDirectory(prefix="haptic-", ignore_cleanup_errors=True)
-            undo.push_async_callback(asyncio.to_thread, kept.cleanup)
             try:
+                self._folder.mkdir(0o700, parents=True, exist_ok=True)
+                kept = tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True)
+                undo.push_async_callback(asyncio.to_thread, kept.cleanup)
                 await _join(holdings, reel, Path(kept.name))
             except (OSError, WorkerError) as error:  # its words may name the relay's folders
                 raise RefusedError(503, "the relay could not join the video's segments") from error
             undo.pop_all()
         self._downloads[holdings.name, reel] = kept
-        asyncio.get_running_loop().call_later(DOWNLOAD_LASTS_S, self._expire, holdings.name, reel)
+        asyncio.get_running_loop().call_later(DOWNLOAD_LASTS_S, self._expire, kept)
 
-    def _expire(self, name: str, reel: Reel) -> None:
-        if kept := self._downloads.pop((name, reel), None):
-            asyncio.get_running_loop().run_in_executor(None, kept.cleanup)
+    def _expire(self, kept: tempfile.TemporaryDirectory[str]) -> None:
+        self._downloads = {key: each for key, each in self._downloads.items() if each is not kept}
+        asyncio.get_running_loop().run_in_executor(None, kept.cleanup)
 
 
 async def _join(holdings: Holdings, reel: Reel, folder: Path) -> None:

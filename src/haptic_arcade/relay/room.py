@@ -67,7 +67,8 @@ class Room:
         async for batch in self._store.read(self.name, now_ms() - HISTORY_MS, 1 << 62):
             if batch.seq <= self.last.seq:
                 self.recent.append(batch)
-        await self.holdings.refresh()
+        with contextlib.suppress(StoreError):  # cues can do without
+            await self.holdings.refresh()
         self.close = await self._store.follow(self.name, self.last.position, self._take)
 
     def tend(self) -> None:

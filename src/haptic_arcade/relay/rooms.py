@@ -97,7 +97,8 @@ class Rooms:
                 if time.monotonic() >= prune_s:
                     prune_s = time.monotonic() + PRUNE_EVERY_S
                     await self.store.prune()
-                for room in list(self.open.values()):
+            for room in list(self.open.values()):
+                with contextlib.suppress(StoreError):
                     await self._review(room)
             await asyncio.sleep(TEND_EVERY_S)
 

@@ -115,14 +115,14 @@ async def _add_headers(_request: web.Request, response: web.StreamResponse) -> N
 
 
 class Routes:
-    def __init__(self, rooms: Rooms, access: Access) -> None:
+    def __init__(self, rooms: Rooms, access: Access, downloads: Path) -> None:
         self._rooms, self._access = rooms, access
-        self._ears, self._reels = Ears(rooms.counts), Reels(rooms)
+        self.ears, self._reels = Ears(rooms.counts), Reels(rooms, downloads)
         self._downloads = 0
         self._files = {path.name: path for path in PAGE_FOLDER.iterdir() if path.suffix in _TYPES}
 
     async def close(self) -> None:
-        await self._ears.close()
+        await self.ears.close()
         await self._reels.close()
 
     def app(self, only: str | None = None) -> web.Application:
@@ -214,7 +214,7 @@ class Routes:
         return _json((await self._room(request)).holdings.about)
 
     async def _listen(self, request: web.Request) -> web.StreamResponse:
-        return await sockets.listen(request, self._rooms, self._ears, request.match_info["id"])
+        return await sockets.listen(request, self._rooms, self.ears, request.match_info["id"])
 
     async def _track(self, request: web.Request) -> web.StreamResponse:
         room = await self._room(request)

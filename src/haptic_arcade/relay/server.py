@@ -66,9 +66,9 @@ def allow_many_sockets() -> None:
 
 
 class Relay:
-    def __init__(self, store: Store, access: Access) -> None:
+    def __init__(self, store: Store, access: Access, folder: Path) -> None:
         self.rooms = Rooms(store)
-        self._routes = Routes(self.rooms, access)
+        self._routes = Routes(self.rooms, access, folder / "downloads")
         self._runners: list[web.AppRunner] = []
 
     async def listen(
@@ -95,6 +95,7 @@ class Relay:
         chores = [
             asyncio.create_task(self.rooms.keep_viewers()),
             asyncio.create_task(self.rooms.keep_store()),
+            asyncio.create_task(self._routes.ears.keep()),
         ]
         try:
             yield

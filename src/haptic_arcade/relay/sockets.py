@@ -113,7 +113,7 @@ async def listen(request: web.Request, rooms: Rooms, ears: Ears, name: str) -> w
         return await _turn_away(request, NO_SESSION)
     if rooms.counts["listeners"] >= MAX_LISTENERS:
         return await _turn_away(request, WSCloseCode.TRY_AGAIN_LATER)
-    connection, code = await _accept(request, MAX_HEARD_BYTES), TOO_CHATTY
+    connection, code = await _accept(request, MAX_HEARD_BYTES + 1), TOO_CHATTY
     room.sockets.add(connection)
     try:
         async with ears.lent(room.holdings) as ear:

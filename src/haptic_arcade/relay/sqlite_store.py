@@ -111,6 +111,9 @@ class SqliteStore:
     async def clear(self, name: str, shelf: str) -> None:
         await asyncio.to_thread(shutil.rmtree, self._parts / name / shelf, ignore_errors=True)
 
+    def drop_parts(self) -> None:
+        shutil.rmtree(self._parts, ignore_errors=True)
+
     async def viewers_elsewhere(self, name: str, here: int) -> int:
         return 0
 
