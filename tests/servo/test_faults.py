@@ -71,7 +71,8 @@ def test_killing_the_servo_stops_the_motors(buzzing, number):
         ("raise", f"RuntimeError: a slip of the pen ({BUZZER}, line "),
         ("exit", "SystemExit"),
         ("nan", "not a finite number"),
-        ("hang", "did not respond"),
+        ("hang", f"did not respond, and was stuck here ({BUZZER}, line "),
+        ("stubborn", "did not respond for 2 seconds"),
     ],
 )
 def test_a_fault_in_a_game_stops_the_motors_and_is_named(buzzing, fault, message):

@@ -1,6 +1,8 @@
 """A game that rumbles without a break, and goes wrong on request."""
 
 import math
+import signal
+import time
 from typing import Literal
 
 from haptic_arcade.games.game import Game, GameSettings, Reach, Touch
@@ -9,7 +11,7 @@ from haptic_arcade.tracks import Cue
 
 
 class Settings(GameSettings, frozen=True):
-    fault: Literal["none", "raise", "hang", "nan", "exit"] = "none"
+    fault: Literal["none", "raise", "hang", "stubborn", "nan", "exit"] = "none"
 
 
 class Idle:
@@ -44,3 +46,6 @@ class Buzzer(Game):
             self.world.add_hand().place(math.nan, 0)
         while fault == "hang":
             pass
+        if fault == "stubborn":
+            signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+            time.sleep(60)

@@ -269,7 +269,7 @@ def _ask_which() -> Address:
 
 def set_up(seat: str | None) -> Outcome:
     address = _ask_which() if seat is None else parse_seat(seat).device
-    if address is None:
+    if address is None or address.kind == "driver":
         return {"seat": seat, "saved": None}, f"{seat} needs no setup."
     if address.kind in _GUIDES:
         require_terminal()

@@ -18,7 +18,7 @@ Game = Annotated[
     str,
     typer.Argument(
         metavar="GAME",
-        help="air-hockey, ghost-maze, shuffleboard, battle-pong, or a game's Python file.",
+        help="air-hockey, ghost-maze, shuffleboard, battle-pong, an installed one, or a .py file.",
     ),
 ]
 Player1 = Annotated[

@@ -62,6 +62,9 @@ REAL_KINDS = {
     "forcedimension": Kind(
         "Force Dimension", "forcedimension", 3, "force_dimension:ForceDimension", may_persist=True
     ),
+    "driver": Kind(
+        "Your driver", "driver:FILE.py[:PLACE]", 0, "own:OwnDevice", may_persist=True, vibrates=True
+    ),
 }
 HAPKITS_PER_BOARD = 2
 
@@ -77,6 +80,14 @@ class Address(NamedTuple):
     @property
     def title(self) -> str:
         return REAL_KINDS[self.kind].title + f" {self.unit}" * (self.unit > 1)
+
+    @property
+    def axes(self) -> int:
+        if self.kind == "driver":
+            from haptic_arcade.devices.driver import load_driver, split_seat  # noqa: PLC0415 - few need it
+
+            return load_driver(split_seat(self.place)[0]).abilities.sensed_axes
+        return REAL_KINDS[self.kind].axes
 
     @property
     def opening(self) -> str:
@@ -96,7 +107,8 @@ def parse_address(text: str) -> Address | None:
     if kind.takes_unit and number.isdecimal() and len(number) < 3:
         place, unit = rest, int(number)
     takes_place = kind.form not in (word, f"{word}[:N]")
-    if (place and not takes_place) or (kind.has_port and not place) or not place.isprintable():
+    needs_place = kind.has_port or word == "driver"
+    if (place and not takes_place) or (needs_place and not place) or not place.isprintable():
         return None
     if unit < 1 or (word == "hapkit" and unit > HAPKITS_PER_BOARD):
         return None

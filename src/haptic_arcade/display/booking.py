@@ -59,9 +59,9 @@ class Booking:
             self.start(structs.replace(self.request, seed=fresh_seed()))
 
     def start_backdrop(self, game: str | None = None) -> None:
-        """Bots play silently behind the menu: by default the last game, or else the first."""
-        last = self.request.game if self.request else ""
-        game = game or (last if last in BUILT_IN else next(iter(BUILT_IN)))
+        """Bots play silently behind the menu: by default the last game, if it is one of ours."""
+        game = game or (self.request.game if self.request else "")
+        game = game if game in BUILT_IN else next(iter(BUILT_IN))  # a fault here ends the program
         self.start(Start(game, (SeatSpec("bot", "hard"),) * 2, fresh_seed(), purpose="backdrop"))
 
     def note_begun(self, request: Start) -> None:

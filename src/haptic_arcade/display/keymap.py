@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.catalog import BUILT_IN, find_game
+from haptic_arcade.games.catalog import working_games
 from haptic_arcade.games.game import Action
 
 DIRECTIONS = ("up", "left", "down", "right")
@@ -85,7 +85,7 @@ class Keymap:
 
     @classmethod
     def for_all_games(cls, changed: dict[str, str]) -> "Keymap":
-        extra = (action_bindings(name, find_game(name).actions) for name in BUILT_IN)
+        extra = (action_bindings(name, game.actions) for name, game in working_games())
         return cls(changed, [binding for bindings in extra for binding in bindings])
 
     def rebind(self, name: str, key: str) -> None:

@@ -63,7 +63,9 @@ def _parse(values: dict[str, Any]) -> Preferences:
     preferences.keys = {name.lower(): key.lower() for name, key in preferences.keys.items()}
     known = Keymap.for_all_games({}).bindings if preferences.keys else {}
     for name, key in preferences.keys.items():
-        if name not in known:
+        # Keys for a game that is not installed just now are kept for when it is.
+        is_guests = "." in name and name.partition(".")[0] not in (*BUILT_IN, "keys1", "keys2")
+        if name not in known and not is_guests:
             raise ArcadeError(f"No key is called {name!r}. The names are: {', '.join(known)}.")
         if not is_bindable(key):
             raise ArcadeError(f"{key!r} is not a key for {name}. Write it as x, space or arrow_up.")

@@ -1,14 +1,14 @@
-"""Finds a game by its name or by the path of its file."""
+"""Finds a game: one of ours, an installed one, or one in a file."""
 
+import functools
 import importlib
 import inspect
-import os
-import runpy
-import traceback
-from pathlib import Path
+import pkgutil
+from collections.abc import Iterator, Mapping
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.game import AnyGame, Game
+from haptic_arcade.user_code import class_in, describe_failure
 
 BUILT_IN = {
     "air-hockey": "haptic_arcade.games.air_hockey",
@@ -16,52 +16,54 @@ BUILT_IN = {
     "shuffleboard": "haptic_arcade.games.shuffleboard",
     "battle-pong": "haptic_arcade.games.battle_pong",
 }
+ENTRY_POINT_GROUP = "haptic_arcade.games"
 
-_PACKAGE_FOLDER = Path(__file__).parents[1]
+
+@functools.cache
+def _installed() -> Mapping[str, str]:
+    from importlib.metadata import entry_points  # noqa: PLC0415 - our own games start without it
+
+    found = sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda each: each.name.lower())
+    return {each.name.lower(): each.value for each in found if each.name.lower() not in BUILT_IN}
+
+
+def game_names() -> list[str]:
+    """Ours, and then the installed ones."""
+    return [*BUILT_IN, *_installed()]
+
+
+def working_games() -> Iterator[tuple[str, type[AnyGame]]]:
+    for name in game_names():
+        game = _load_installed(name) if name not in BUILT_IN else find_game(name)
+        if not isinstance(game, str):
+            yield name, game
+
+
+@functools.cache
+def _load_installed(name: str) -> type[AnyGame] | str:
+    """Or why it cannot be loaded, which the menu would otherwise find out on every frame."""
+    try:
+        game = pkgutil.resolve_name(_installed()[name])
+    except (Exception, SystemExit) as error:
+        return describe_failure(error)
+    if not (isinstance(game, type) and issubclass(game, Game)) or inspect.isabstract(game):
+        return f"{_installed()[name]} is not a Game with a build method."
+    # Settings, keys and best times are kept under a game's own name, so that must be this one.
+    return type(game.__name__, (game,), {"name": name, "title": game.title})
 
 
 def find_game(name: str) -> type[AnyGame]:
+    game: type[AnyGame] | str
     if name.lower() in BUILT_IN:
-        game: type[AnyGame] = importlib.import_module(BUILT_IN[name.lower()]).GAME
-        return game
-    if not name.endswith(".py"):
+        game = importlib.import_module(BUILT_IN[name.lower()]).GAME
+    elif name.lower().endswith(".py"):
+        game = class_in(name, Game)
+    elif name.lower() in _installed():
+        game = _load_installed(name.lower())
+    else:
         raise ArcadeError(
-            f"There is no game {name!r}. Choose {', '.join(BUILT_IN)}, or give a Python file."
+            f"There is no game {name!r}. Choose {', '.join(game_names())}, or give a Python file."
         )
-    if not os.path.isfile(name):  # noqa: PTH113 - unlike Path's, it never raises
-        raise ArcadeError(f"There is no file {name}. Check the path.")
-    try:
-        defined = runpy.run_path(name, run_name="user_game").values()
-    except (Exception, SystemExit) as error:
-        raise ArcadeError(f"Cannot load {name}: {describe_failure(error)}") from error
-    games = [
-        value
-        for value in defined
-        if isinstance(value, type)
-        and issubclass(value, Game)
-        and value.__module__ == "user_game"
-        and not inspect.isabstract(value)
-    ]
-    if len(games) != 1:
-        raise ArcadeError(
-            f"{name} must define exactly one Game with build, scene and bot; it has {len(games)}."
-        )
-    return games[0]
-
-
-def describe_failure(error: BaseException) -> str:
-    """One line for an exception, pointing at the user's own code where that was running."""
-    if isinstance(error, ArcadeError):
-        return str(error)
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith("<")
-    ]
-    outside = [frame for frame in frames if _PACKAGE_FOLDER not in Path(frame.filename).parents]
-    where = ""
-    if frames and not isinstance(error, SyntaxError):
-        frame = outside[0] if outside else frames[-1]
-        frame = [same for same in frames if same.filename == frame.filename][-1]
-        where = f" ({frame.filename}, line {frame.lineno})"
-    return f"{type(error).__name__}: {error}{where}"
+    if isinstance(game, str):
+        raise ArcadeError(f"Cannot load {name}: {game}")
+    return game

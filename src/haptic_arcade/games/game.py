@@ -4,6 +4,7 @@ import functools
 import math
 import operator
 import random
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,12 +12,17 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVa
 
 from msgspec import Struct
 
-from haptic_arcade.games.scene import Scene
-from haptic_arcade.physics import Contact, Hand, Swing, Vec3, World
-from haptic_arcade.physics.checks import within
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.games.plain_scene import plain_scene
+from haptic_arcade.games.scene import PLAYER_COLORS, Color, Prop, Reaction, Scene
+from haptic_arcade.physics import Body, Contact, Hand, Swing, Vec3, World
+from haptic_arcade.physics.checks import positive, triple, within
 from haptic_arcade.tracks import STILL, Cue, Levels
 
 Level = Literal["easy", "medium", "hard"]
+# A bot that only follows `Game.target` moves this much as fast as a stick would move its hand.
+_CHASING_PACES = {"easy": 0.5, "medium": 1.0, "hard": 2.0}
+_SWEEP_S = (5.0, 7.3, 11.0)
 
 
 def own_end(player: int) -> float:
@@ -28,7 +34,7 @@ class GameSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     """Annotate each field with msgspec.Meta: its title, range and step make the menu."""
 
 
-class Event(Struct, frozen=True, tag="event"):
+class Event(Struct, frozen=True, omit_defaults=True, tag="event"):
     """Something happened. Touch, sound and picture all follow from these."""
 
     name: str
@@ -36,6 +42,8 @@ class Event(Struct, frozen=True, tag="event"):
     player: int | None
     at: Vec3
     strength: float
+    words: str = ""
+    """What is spoken of it."""
 
 
 class Reach(Struct, frozen=True):
@@ -143,6 +151,17 @@ class Bot(Protocol):
         """Called on each slow tick. None carries on with the last move."""
 
 
+class _Chaser(NamedTuple):
+    game: "AnyGame"
+    player: int
+    pace: float
+
+    def act(self) -> Move:
+        reach = self.game.hands[self.player][1]
+        target = reach.nearest(triple("a target", self.game.target(self.player)))
+        return Move(target, self.pace * reach.stick_m_s)
+
+
 Settings = TypeVar("Settings", bound=GameSettings)
 
 
@@ -157,10 +176,24 @@ class Game(ABC, Generic[Settings]):
     players: ClassVar[int] = 2
     takes_turns: ClassVar[bool] = False
     """If so, two players may share the mouse."""
-    touches: Mapping[str, Touch] = {}
+    touches: Mapping[str, Touch | Cue] = {}
+    """What each event feels like. A bare cue is for the event's own player."""
+    reactions: Mapping[str, Reaction] = {}
+    """What each event looks and sounds like, in the plain scene."""
+    meanings: ClassVar[Mapping[str, str]] = {}
+    """For the glossary: what each event's cue and sound tell the player."""
     actions: ClassVar[tuple[Action, ...]] = ()
     tick_hz: ClassVar[int] = 50
     """A divisor of 4000. At 4000, on_tick can be a force law."""
+
+    def __init_subclass__(cls) -> None:
+        """BrickBreaker is called brick-breaker, and has the title Brick Breaker."""
+        super().__init_subclass__()
+        words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)
+        if "name" not in vars(cls) and "build" in vars(cls):
+            cls.name = words.lower().replace(" ", "-")
+        if "title" not in vars(cls) and "build" in vars(cls):
+            cls.title = words
 
     def __init__(self, settings: Settings, seed: int, hand_axes: Sequence[int]) -> None:
         """`hand_axes` says along how many axes each player can move their hand."""
@@ -173,7 +206,11 @@ class Game(ABC, Generic[Settings]):
         self.hums: list[Levels] = [STILL] * len(hand_axes)
         """For each player, motor levels that last until they are changed."""
         self.thoughts: list[Thought] = []
-        self.readouts: dict[str, str] = {}
+        self.readouts: dict[str, Any] = {}
+        """Text for the scene's labels. The plain scene shows score, status, banner and hint."""
+        self.colors: dict[Body, Color] = {}
+        self.props: list[Prop] = []
+        """With `colors`, for the plain scene."""
         self.offered_actions = self.actions
         self.events: list[Event] = []
         self.finished = False
@@ -182,16 +219,53 @@ class Game(ABC, Generic[Settings]):
         """The time that a finished race took."""
         self.end_s = math.inf
         self.build()
+        if len(self.hands) < len(hand_axes):
+            raise ArcadeError(
+                f"{self.title} is for {len(hand_axes)}, and its build added {len(self.hands)}. "
+                "Call add_player for each player, or set `players = 1` in the class."
+            )
 
     @abstractmethod
     def build(self) -> None:
-        """Fill the world, and add a hand to `hands` for each player."""
+        """Fill the world, and give each player a hand: by `add_player`, or in `hands`."""
 
-    @abstractmethod
-    def scene(self) -> Scene: ...
+    def add_player(
+        self, body: Body | None = None, *, half_m: Sequence[float] = (0.2, 0.12)
+    ) -> Hand:
+        """Give the next player a hand that holds `body`, or else a knob at the origin.
 
-    @abstractmethod
-    def bot(self, player: int, level: Level, chance: random.Random) -> Bot: ...
+        It reaches `half_m` from there: along x and, with a second number, along y.
+        """
+        half_m = tuple(positive("half_m", each) for each in half_m)
+        if len(half_m) not in (1, 2):
+            raise ValueError("half_m is (x,) for a line, or (x, y) for a plane")
+        body = body or self.world.add_disc((0, 0), radius_m=max(half_m) / 12, mass_kg=0.1)
+        body.confine(moves="xy"[: len(half_m)])
+        axes = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))[: len(half_m)]
+        self.colors.setdefault(body, PLAYER_COLORS[len(self.hands) % 2])
+        reach = Reach(body.position, axes, half_m, body.position, stick_m_s=2 * max(half_m))
+        self.hands.append((hand := self.world.add_hand(body), reach))
+        return hand
+
+    def scene(self) -> Scene:
+        """How it looks and sounds. The plain scene shows the bodies that `build` made."""
+        corners = [
+            reach.point_at([side * half_m for half_m in reach.half_m])
+            for _, reach in self.hands
+            for side in (-1, 1)
+        ]
+        looks = self.colors, self.props, list(self.touches), self.reactions
+        return plain_scene(self.world.bodies, corners, *looks)
+
+    def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
+        """By default it chases `target`."""
+        return _Chaser(self, player, _CHASING_PACES[level])
+
+    def target(self, player: int) -> Sequence[float]:
+        """Where that player's hand had best be now. By default it roams all of its reach."""
+        reach, turn = self.hands[player][1], math.tau * self.world.time_s
+        swings = zip(reach.half_m, _SWEEP_S, strict=False)
+        return reach.point_at([half_m * math.sin(turn / period_s) for half_m, period_s in swings])
 
     @functools.cached_property
     def swings(self) -> list[Swing]:
@@ -209,8 +283,9 @@ class Game(ABC, Generic[Settings]):
 
     @property
     def endless(self) -> bool:
-        """With these settings, no result can end it."""
-        return False
+        """With these settings, no result can end it. So it is with a game that has no rules."""
+        rules = ("on_tick", "on_contact", "on_action")
+        return all(getattr(type(self), name) is getattr(Game, name) for name in rules)
 
     @classmethod
     def course(cls, settings: Settings) -> str:
@@ -221,6 +296,10 @@ class Game(ABC, Generic[Settings]):
     def plan(question: object) -> object:
         """Answer what `think` asks. It takes and gives plain data, perhaps in another process."""
         raise NotImplementedError("a game that thinks needs a plan")
+
+    def status(self, player: int) -> str:
+        """How the match stands, in a sentence or two, for that player's status key."""
+        return ". ".join(str(text) for text in self.readouts.values() if text != "")
 
     def on_tick(self) -> None:
         return
@@ -243,13 +322,17 @@ class Game(ABC, Generic[Settings]):
         self,
         name: str,
         player: int | None = None,
-        at: Vec3 = (0.0, 0.0, 0.0),
+        at: Sequence[float] = (0.0, 0.0, 0.0),
         strength: float = 1.0,
+        words: str = "",
     ) -> None:
         if not math.isfinite(strength + sum(at)):
             raise ValueError(f"event {name!r} needs a finite place and strength")
-        strength = min(max(strength, 0.0), 1.0)
-        self.events.append(Event(name, self.world.time_s, player, at, strength))
+        if not (isinstance(name, str) and player in (None, 0, 1)):
+            raise ValueError(f"an event has a name, and the player 0, 1 or None, not {player!r}")
+        x, y, z = map(float, triple("an event's place", at))
+        strength = float(min(max(strength, 0.0), 1.0))
+        self.events.append(Event(name, self.world.time_s, player, (x, y, z), strength, str(words)))
 
     def think(self, question: object, seconds: float) -> Thought:
         """Have `plan` answer a question, for use `seconds` from now."""
@@ -258,6 +341,8 @@ class Game(ABC, Generic[Settings]):
 
     def finish(self, winner: int | None, linger_s: float = 0.0) -> None:
         """Decide the match. It runs on for `linger_s`, so that the last cue plays out."""
+        if winner not in (None, 0, 1):
+            raise ValueError(f"the winner is 0, 1 or None, not {winner!r}")
         self.finished, self.winner = True, winner
         self.end_s = self.world.time_s + linger_s
 

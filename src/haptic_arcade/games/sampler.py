@@ -3,8 +3,7 @@
 import math
 import random
 
-from haptic_arcade.games.game import Bot, Game, GameSettings, Level, Move, Reach, Touch
-from haptic_arcade.games.scene import Camera, Scene
+from haptic_arcade.games.game import Bot, Game, GameSettings, Level, Move
 from haptic_arcade.physics import WOOD, Contact, Feel, World
 from haptic_arcade.tracks import Cue
 
@@ -27,18 +26,14 @@ class Sampler(Game[GameSettings]):
     name, title = "sampler", "Device test"
     players = 1
     tick_hz = 500
-    touches = {"wall": Touch(Cue.buzz(0.06))}  # noqa: RUF012
+    touches = {"wall": Cue.buzz(0.06)}  # noqa: RUF012
 
     def build(self) -> None:
         world, far_m = self.world, HALF_M + KNOB_M
         for x, y in ((1, 0), (-1, 0), (0, 1), (0, -1)):
             world.add_plane((far_m * x, far_m * y), normal=(-x, -y), material=WOOD)
-        hand = world.add_hand(world.add_disc((0, 0), radius_m=KNOB_M, mass_kg=0.1, watched=True))
-        axes = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))
-        self.hands.append((hand, Reach((0, 0, 0), axes, (HALF_M, HALF_M), (0, 0, 0), 0.2)))
-
-    def scene(self) -> Scene:
-        return Scene((), (Camera("Above", (0, -0.1, 0.5), (0, 0, 0)),))
+        knob = world.add_disc((0, 0), radius_m=KNOB_M, mass_kg=0.1, watched=True)
+        self.add_player(knob, half_m=(HALF_M, HALF_M))
 
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
         return _Sweeper(self.world)

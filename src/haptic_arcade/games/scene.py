@@ -3,12 +3,15 @@
 import math
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 
+from haptic_arcade.errors import ArcadeError
 from haptic_arcade.physics import Vec3
 
 Color = tuple[float, float, float]
 WHITE: Color = (1.0, 1.0, 1.0)
+PLAYER_COLORS: tuple[Color, Color] = ((0.1, 0.9, 1.0), (1.0, 0.25, 0.7))
 
 _Path = Annotated[tuple[tuple[float, float], ...], Meta(min_length=2, max_length=256)]
 _Positive = Annotated[float, Meta(gt=0, le=1000)]
@@ -215,7 +218,7 @@ class Scene(Struct, frozen=True):
     cameras: Annotated[tuple[Camera, ...], Meta(min_length=1, max_length=16)]
     labels: Annotated[tuple[Label, ...], Meta(max_length=64)] = ()
     reactions: Annotated[dict[str, Reaction], Meta(max_length=256)] = {}
-    player_colors: tuple[Color, Color] = ((0.1, 0.9, 1.0), (1.0, 0.25, 0.7))
+    player_colors: tuple[Color, Color] = PLAYER_COLORS
     background: Color = (0.02, 0.01, 0.05)
     toward_lamp: Vec3 = (-0.68, 0.42, 0.6)
     radius_m: _Positive = 1.2
@@ -229,3 +232,14 @@ class Scene(Struct, frozen=True):
         """The bodies whose poses a frame carries, in that order."""
         riders: list[Prop | Camera] = [*self.props, *self.cameras]
         return sorted({each.body for each in riders if each.body is not None})
+
+
+def checked_scene(scene: Scene, body_count: int) -> Scene:
+    """As the window will read it, so that a mistake is named before anything starts."""
+    try:
+        scene = msgspec.msgpack.decode(msgspec.msgpack.encode(scene, enc_hook=float), type=Scene)
+    except (TypeError, ValueError) as error:
+        raise ArcadeError(f"The game's scene has a mistake: {error}.") from None
+    if any(body >= body_count for body in scene.followed_bodies):
+        raise ArcadeError("The game's scene names a body that is not in its world.")
+    return scene

@@ -2,26 +2,29 @@
 
 import math
 from collections.abc import Sequence
+from typing import Literal
 
 from haptic_arcade.physics.checks import assign, in_range, positive, triple
-from haptic_arcade.physics.kernel.vectors import rotated
+from haptic_arcade.physics.kernel.vectors import ZERO, rotated
 from haptic_arcade.physics.layout import doubles_at
 from haptic_arcade.physics.materials import Material
 from haptic_arcade.physics.state import (
     EARTH_M_S2,
     MAX_SPEED_M_S,
-    PLANE,
+    NOBODY,
     Vec3,
     Vector,
     WorldState,
 )
 
+Form = Literal["ball", "disc", "box", "plane"]
+
 
 class Body:
     """A ball, disc, box or plane. A World makes them."""
 
-    def __init__(self, world: WorldState, index: int, inertia_per_kg_m2: float) -> None:
-        self.index = index
+    def __init__(self, world: WorldState, index: int, form: Form, inertia_per_kg_m2: float) -> None:
+        self.index, self.form = index, form
         self.hidden = False
         """A hidden body is still in play, but is not drawn."""
         self._world = world
@@ -64,6 +67,24 @@ class Body:
         self._mark_as_mover()
 
     @property
+    def size_m(self) -> Vec3:
+        """Along its own axes, before any scale. A plane has none."""
+        half, radius_m = self._state.half_size, self._state.radius
+        if self.form == "plane":
+            return ZERO
+        return 2 * (half.x + radius_m), 2 * (half.y + radius_m), 2 * (half.z + radius_m)
+
+    @property
+    def normal(self) -> Vec3:
+        """Of a plane: toward its open side."""
+        half = self._state.half_size
+        return self.to_world((half.x, half.y, half.z)) if self.form == "plane" else ZERO
+
+    @property
+    def is_held(self) -> bool:
+        return self._state.hand != NOBODY
+
+    @property
     def pose(self) -> list[float]:
         """Position, orientation (w, x, y, z) and scale, which is 0 while it is not to be seen."""
         pose = list(self._pose)
@@ -79,7 +100,7 @@ class Body:
     @mass_kg.setter
     def mass_kg(self, value: float) -> None:
         inverse = 1 / in_range("mass_kg", value, 1e-6)
-        if inverse and self._state.shape == PLANE:
+        if inverse and self.form == "plane":
             raise ValueError("a plane cannot have a finite mass")
         self._state.inverse_mass = inverse
         self._state.inverse_inertia = inverse / self._inertia_per_kg_m2

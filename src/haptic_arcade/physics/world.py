@@ -7,13 +7,14 @@ from typing import NamedTuple, TypedDict, Unpack
 
 from haptic_arcade.errors import FaultError
 from haptic_arcade.physics import state as layouts
-from haptic_arcade.physics.body import Body
+from haptic_arcade.physics.body import Body, Form
 from haptic_arcade.physics.checks import assign, in_range, positive, triple
 from haptic_arcade.physics.hand import Hand
 from haptic_arcade.physics.layout import doubles_at
 from haptic_arcade.physics.materials import PLASTIC, Material
 from haptic_arcade.physics.state import STEP_S, Vec3
 
+_SHAPES = {"ball": layouts.ROUND, "disc": layouts.ROUND, "box": layouts.BOX, "plane": layouts.PLANE}
 _FAULTS = {
     layouts.NOT_FINITE: "a position or force in the physics is not a finite number",
     layouts.OVERCROWDED: (
@@ -121,7 +122,7 @@ class World:
         **options: Unpack[BodyOptions],
     ) -> Body:
         inertia = 0.4 * positive("radius_m", radius_m) ** 2
-        body = self._add(layouts.ROUND, position, (0, 0, 0), radius_m, mass_kg, inertia, options)
+        body = self._add("ball", position, (0, 0, 0), radius_m, mass_kg, inertia, options)
         body.confine(moves="xyz", spins="xyz")
         return body
 
@@ -135,7 +136,7 @@ class World:
     ) -> Body:
         """A disc stays at its height, and meets others as a ball of its radius would."""
         inertia = 0.5 * positive("radius_m", radius_m) ** 2
-        body = self._add(layouts.ROUND, position, (0, 0, 0), radius_m, mass_kg, inertia, options)
+        body = self._add("disc", position, (0, 0, 0), radius_m, mass_kg, inertia, options)
         body.confine(moves="xy", spins="z")
         return body
 
@@ -152,7 +153,7 @@ class World:
         sides = [positive("size_m", side) for side in triple("size_m", size_m)]
         in_range("rounding_m", rounding_m, 0, min(sides) / 2)
         half = [side / 2 - rounding_m for side in sides]
-        body = self._add(layouts.BOX, position, half, rounding_m, mass_kg, math.inf, options)
+        body = self._add("box", position, half, rounding_m, mass_kg, math.inf, options)
         body.confine(moves="xyz")
         return body
 
@@ -162,7 +163,7 @@ class World:
         """An endless wall. The normal points to its open side."""
         size = positive("the normal's length", math.hypot(*triple("normal", normal)))
         unit = [part / size for part in normal]
-        return self._add(layouts.PLANE, position, unit, 0.0, math.inf, math.inf, options)
+        return self._add("plane", position, unit, 0.0, math.inf, math.inf, options)
 
     def add_hand(self, body: Body | None = None) -> Hand:
         """Add a hand, holding `body` where it stands."""
@@ -178,7 +179,7 @@ class World:
 
     def _add(
         self,
-        shape: int,
+        form: Form,
         position: Sequence[float],
         half_size: Sequence[float],
         radius_m: float,
@@ -192,13 +193,13 @@ class World:
         if index == layouts.MAX_BODIES:
             raise ValueError(f"a world holds at most {layouts.MAX_BODIES} bodies")
         state = self._state.bodies[index]
-        state.shape, state.radius, state.hand = shape, radius_m, layouts.NOBODY
+        state.shape, state.radius, state.hand = _SHAPES[form], radius_m, layouts.NOBODY
         state.orientation.w = state.scale = state.pace = 1.0
         state.max_speed = layouts.MAX_SPEED_M_S
         state.layers = options.get("layers", -1)
         state.sensor, state.watched = options.get("sensor", False), options.get("watched", False)
         assign(state.half_size, "size", half_size)
-        body = Body(self._state, index, inertia_per_kg_m2)
+        body = Body(self._state, index, form, inertia_per_kg_m2)
         body.position = position
         body.coat(options.get("material", PLASTIC))
         body.mass_kg = mass_kg

@@ -4,17 +4,29 @@ import contextlib
 import gc
 import importlib
 import signal
+import sys
 import threading
+import traceback
 from collections.abc import Callable
+from types import FrameType
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.link import Link, LinkClosedError
 from haptic_arcade.servo.spawn import join_parent
 from haptic_arcade.servo.warm_up import load_compiled_code
+from haptic_arcade.user_code import users_frame
+
+
+def _break_users_loop(_number: int, frame: FrameType | None) -> None:
+    """The main process is about to kill us for our silence. This way the user learns their line."""
+    if users_frame(traceback.extract_stack(frame)) is not None:
+        raise TimeoutError("it did not respond, and was stuck here")
 
 
 def main() -> None:
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, _break_users_loop)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     clean_ups: list[Callable[[], None]] = []
     link: Link[messages.Command] = Link(join_parent(clean_ups), messages.Command)

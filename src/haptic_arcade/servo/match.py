@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from haptic_arcade.errors import ArcadeError, FaultError, OutOfReachError
-from haptic_arcade.games.catalog import describe_failure, find_game
+from haptic_arcade.games.catalog import find_game
 from haptic_arcade.games.game import Event, on_buttons
 from haptic_arcade.games.options import settings_from
+from haptic_arcade.games.scene import checked_scene
 from haptic_arcade.games.sharing import SharedGame
 from haptic_arcade.physics import STEP_HZ, STEP_S
 from haptic_arcade.servo.messages import Start
@@ -25,6 +26,8 @@ from haptic_arcade.servo.records import FRAME_HZ, Frame, Header, Input, Record, 
 from haptic_arcade.servo.seat import NOMINAL, Seat, abilities_of
 from haptic_arcade.servo.seat_spec import settle_seats
 from haptic_arcade.servo.thinking import Thinker, ThinksAtOnce
+from haptic_arcade.tracks import Cue
+from haptic_arcade.user_code import describe_failure
 
 if TYPE_CHECKING:
     from haptic_arcade.devices.hardware import Hardware
@@ -124,7 +127,7 @@ class Match:
             self.peer = Peer(game, 1 - sources.index("peer"), request.shared_match, tell_peer)
             self._next_sync = _SYNC_STEPS // 2 - STEP_HZ // 1000  # clear of rules and frames
         if output is not None:
-            scene = game.scene()
+            scene = checked_scene(game.scene(), len(game.world.bodies))
             self._followed = [game.world.bodies[index] for index in scene.followed_bodies]
             self._slots = {body.index: slot for slot, body in enumerate(self._followed)}
             output(
@@ -297,7 +300,8 @@ class Match:
         if self._output is None:
             return
         self._output(event)
-        own, others = self.game.touches.get(event.name, (None, None))
+        touch = self.game.touches.get(event.name, (None, None))
+        own, others = (touch, None) if isinstance(touch, Cue) else touch
         for player, seat in enumerate(self.seats):
             cue = own if event.player in (player, None) else others
             if cue is not None and not (self._held or self.over):
@@ -313,7 +317,8 @@ class Match:
         if self.peer is not None:
             self.peer.mirror.smooth(poses, self._slots)
         seats = [seat.frame(time_s) for seat in self.seats]
-        output(Frame(time_s, poses, list(game.scores), dict(game.readouts), seats))
+        readouts = {name: str(text) for name, text in game.readouts.items()}
+        output(Frame(time_s, poses, list(map(int, game.scores)), readouts, seats))
 
 
 def simulate(request: Start, output: Callable[[Record], None] | None = None) -> Result:
@@ -329,7 +334,7 @@ def simulate(request: Start, output: Callable[[Record], None] | None = None) -> 
 
 def explain_stop(error: BaseException) -> str:
     if isinstance(error, ArcadeError) and not isinstance(error, FaultError):
-        return str(error)
+        return describe_failure(error)
     if isinstance(error, OutOfReachError):
         return f"The match stopped: {error}"
     return f"The match stopped, with all forces and motors off: {describe_failure(error)}"

@@ -20,6 +20,17 @@ class Message(Struct, frozen=True, tag=True):
     pass
 
 
+class Aids(Struct, frozen=True):
+    """For the people at this machine."""
+
+    guide: bool = False
+    """Touch and sound say where the target is, and how soon it comes."""
+    pace: float = 1.0
+    """Below 1 the game is slower."""
+    grip_toggles: bool = False
+    """One press takes hold, and the next lets go."""
+
+
 class Start(Message, frozen=True):
     game: str
     seats: tuple[SeatSpec, ...] = (SeatSpec(), SeatSpec())
@@ -31,6 +42,7 @@ class Start(Message, frozen=True):
     """Only a match is recorded, and has a result to show."""
     shared_match: int = 0
     """Where a seat is on another machine: which match between the two this is."""
+    aids: Aids = Aids()
 
 
 class Stop(Message, frozen=True):

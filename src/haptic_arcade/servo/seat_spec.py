@@ -34,7 +34,7 @@ class SeatSpec(Struct, frozen=True):
     def axes(self) -> int:
         """Along how many its player can move a hand. Only a bot leads a virtual one along three."""
         if self.device is not None:
-            return REAL_KINDS[self.device.kind].axes
+            return self.device.axes
         if self.source == "peer":
             return self.peer_axes
         if self.virtual is None:

@@ -4,8 +4,10 @@ import contextlib
 import math
 import queue
 import select
+import signal
 import socket
 import subprocess
+import sys
 import threading
 from collections.abc import Iterator
 from types import TracebackType
@@ -25,6 +27,8 @@ LISTEN_S = 0.1
 STUCK_AFTER_S = 2.0
 # Long before that, a device with no watchdog of its own is told to let go.
 STALLED_AFTER_S = 0.15
+# Just before, the servo is asked to break out of a user's code.
+LAST_CALL_S = 0.25
 LEAVE_WITHIN_S = 2.0
 BUILD_WITHIN_S = 10.0
 # About five seconds of frames.
@@ -107,6 +111,8 @@ class Session:
                     silent_s += LISTEN_S
                     if self._patience_s == STUCK_AFTER_S and silent_s > STALLED_AFTER_S:
                         self._stop_unguarded()
+                    if sys.platform != "win32" and silent_s > self._patience_s - LAST_CALL_S:
+                        self._process.send_signal(signal.SIGUSR1)
             reason = f"The game did not respond for {self._patience_s:g} seconds, so it was stopped"
             self._process.kill()
         if not self._closing:

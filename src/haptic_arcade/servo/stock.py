@@ -27,11 +27,7 @@ def _suited(addresses: list[Address], reach: Reach) -> list[Address]:
     """Best first. A tilt board is first for a tilt, and otherwise worse than a mouse."""
     boards = [each for each in addresses if each.kind == "tilt" and reach.tilt_rad]
     fewest_axes = 2 if reach.is_pose else 1
-    return boards + [
-        each
-        for each in addresses
-        if each.kind != "tilt" and REAL_KINDS[each.kind].axes >= fewest_axes
-    ]
+    return boards + [each for each in addresses if each.kind != "tilt" and each.axes >= fewest_axes]
 
 
 class Stock:

@@ -15,6 +15,7 @@ from haptic_arcade.games.air_hockey.rink import (
 from haptic_arcade.games.game import own_end
 from haptic_arcade.games.scene import (
     FANFARE,
+    PLAYER_COLORS,
     Box,
     Camera,
     Color,
@@ -30,7 +31,6 @@ from haptic_arcade.games.scene import (
 )
 from haptic_arcade.physics import Body
 
-PLAYER_COLORS: tuple[Color, Color] = ((0.1, 0.9, 1.0), (1.0, 0.25, 0.7))
 _PUCK: Color = (1.0, 0.9, 0.25)
 _SURFACE: Color = (0.16, 0.14, 0.42)
 _RAIL: Color = (0.09, 0.06, 0.2)
@@ -181,4 +181,4 @@ def hockey_scene(rink: Rink, tokens: Mapping[Body, Handicap]) -> Scene:
         props.append(Prop(ring, handicap.color, (0, 0, _LIFT_M), body=token.index))
         name = Lettering(handicap.title, 0.034)
         props.append(Prop(name, handicap.color, (0, 0, 0.005), body=token.index))
-    return Scene(tuple(props), _CAMERAS, _LABELS, _REACTIONS, PLAYER_COLORS)
+    return Scene(tuple(props), _CAMERAS, _LABELS, _REACTIONS)

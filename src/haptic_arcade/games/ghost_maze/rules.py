@@ -3,7 +3,7 @@
 import math
 import random
 
-from haptic_arcade.games.game import Bot, Game, Level
+from haptic_arcade.games.game import Bot, Game, Level, Touch
 from haptic_arcade.games.ghost_maze.board import (
     FASTEST_FALL_M_S,
     HALF_HOLE_M,
@@ -177,7 +177,7 @@ class GhostMaze(Game[MazeSettings]):
     def _signal(self, name: str, strength: float = 1.0) -> None:
         """Emit an event that is felt, and hush the hum for as long as its cue lasts."""
         self.emit(name, 0, self.marble.position, strength)
-        if (touch := self.touches.get(name)) and touch.own:
+        if isinstance(touch := self.touches.get(name), Touch) and touch.own:
             self.hums[0] = STILL
             self._hum_from_s = self.world.time_s + touch.own.duration_s
             self._senses.taps.append(name)
