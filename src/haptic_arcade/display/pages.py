@@ -14,7 +14,8 @@ from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import Menu, Page, Row
 from haptic_arcade.display.network_pages import network_rows
 from haptic_arcade.display.preferences import MAX_PAD_STRENGTH, MAX_PAD_THRESHOLD, Preferences
-from haptic_arcade.games.catalog import BUILT_IN, find_game
+from haptic_arcade.errors import ArcadeError
+from haptic_arcade.games.catalog import find_game, game_names, working_games
 from haptic_arcade.games.options import Option, options_of, settings_from
 from haptic_arcade.games.sharing import SharedGame
 from haptic_arcade.netplay.invitation import Invitation
@@ -64,10 +65,18 @@ def _option_row(host: Host, option: Option, value: Any, put: Callable[[str, Any]
 
 def home(host: Host) -> Page:
     def choose(name: str) -> None:
+        try:
+            game_setup(host, name)
+        except (
+            ArcadeError
+        ) as error:  # an installed game may be broken, or have changed its settings
+            host.menu.notice = str(error)
+            return
         host.menu.open(partial(game_setup, host, name))
         host.show_off(name)
 
-    games = [Row(find_game(name).title, partial(choose, name)) for name in BUILT_IN]
+    titles = {name: game.title for name, game in working_games()}
+    games = [Row(titles.get(name, name), partial(choose, name)) for name in game_names()]
     rows = [*games, _link(host, "Settings", settings), Row("Quit", host.quit)]
     found = [
         f"{pad.name} (pad {pad.number}, {'rumble' if pad.motors else 'no rumble'})"
@@ -187,11 +196,11 @@ def keys(host: Host) -> Page:
         keymap.reset()
         host.remember()
 
-    rows, heading = [], ""
+    rows, heading, games = [], "", dict(working_games())
     for name, binding in keymap.bindings.items():
-        if (game := name.partition(".")[0]) in BUILT_IN and game != heading:
+        if (game := name.partition(".")[0]) in games and game != heading:
             heading = game
-            rows.append(Row(find_game(game).title.upper()))
+            rows.append(Row(games[game].title.upper()))
         rebind = partial(host.await_key, partial(keymap.rebind, name))
         rows.append(Row(binding.title, rebind, key_title(keymap[name])))
     footer = "Choose a line, then press its new key."
