@@ -85,7 +85,7 @@ function monoOf(data) {
   return mono;
 }
 
-/** Sound waits in a queue on its way to a worklet, for some milliseconds that cannot be read. */
+/** Sound waits in a queue on its way to a worklet, for a time that cannot be read. */
 async function readThroughWorklet(track, signal, onBlock) {
   const context = new AudioContext();
   signal.addEventListener("abort", () => context.close());
