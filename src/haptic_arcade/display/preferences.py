@@ -1,24 +1,29 @@
 """What is remembered between runs."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from haptic_arcade.display.keymap import Keymap, is_bindable
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import settings_folder
 from haptic_arcade.games.catalog import BUILT_IN, find_game
-from haptic_arcade.games.options import Value, checked_values, settings_from
-from haptic_arcade.servo.messages import Strengths
+from haptic_arcade.games.options import Value, checked_values, quantity, settings_from
+from haptic_arcade.servo.messages import Aids, Strengths
 from haptic_arcade.servo.seat_spec import parse_seat
 from haptic_arcade.stored import load_stored, plain_key, save_stored
 
 FORMAT_VERSION = 1
 MAX_PAD_STRENGTH = 2.0
 MAX_PAD_THRESHOLD = 0.5
+SPEEDS = (1.0, 0.75, 0.5)
+
+Speech = Literal["auto", "on", "terminal", "off"]
 
 _PERCENT = {"step": 0.1, "shown_as": {"*": "{:.0%}"}}
+_SPEECH_TITLES = {"auto": "With a screen reader", "terminal": "As terminal text"}
 _Share = Annotated[float, Meta(ge=0, le=1, extra=_PERCENT)]
 _Threshold = Annotated[float, Meta(ge=0, le=MAX_PAD_THRESHOLD)]
 
@@ -38,6 +43,12 @@ class Preferences(Struct, kw_only=True):
     seats: tuple[str | None, str | None] = (None, None)
     games: dict[str, dict[str, Value]] = {}
     last_host: str = ""
+    speech: Annotated[Speech, Meta(extra={"shown_as": _SPEECH_TITLES})] = "auto"
+    guide: bool = False
+    speed: Annotated[float, quantity("Game speed", 0.5, 1, step=0.25, shown_as="{:.0%}")] = 1.0
+    high_contrast: bool = False
+    mono_sound: bool = False
+    grip_toggles: Annotated[bool, Meta(title="Grip as a toggle")] = False
 
     def seats_for(self, *, turns: bool) -> tuple[str | None, str | None]:
         """The choices serve every game, but only players who take turns can share the mouse."""
@@ -46,6 +57,32 @@ class Preferences(Struct, kw_only=True):
     @property
     def strengths(self) -> Strengths:
         return Strengths(self.haptic_strength, self.pad_strengths, self.pad_thresholds)
+
+    @property
+    def aids(self) -> Aids:
+        return Aids(self.guide, self.speed, self.grip_toggles)
+
+
+class Overrides:
+    """Choices from the command line. They hold for one run, and are not remembered."""
+
+    def __init__(self, preferences: Preferences, chosen: Mapping[str, Value]) -> None:
+        self._preferences, self._chosen = preferences, dict(chosen)
+        self._stored = {key: getattr(preferences, key) for key in chosen}
+        for key, value in chosen.items():
+            setattr(preferences, key, value)
+
+    def save_the_rest(self) -> None:
+        """One that has been changed in the menu since is the user's own, and is saved too."""
+        for key, value in self._chosen.items():
+            if getattr(self._preferences, key) != value:
+                self._stored.pop(key, None)
+        save_preferences(structs.replace(self._preferences, **self._stored))
+
+
+def check_speed(speed: float) -> None:
+    if speed not in SPEEDS:
+        raise ArcadeError(f"The speed must be 1, 0.75 or 0.5, not {speed:g}.")
 
 
 def preferences_path() -> Path:
@@ -58,6 +95,7 @@ def load_preferences() -> Preferences:
 
 def _parse(values: dict[str, Any]) -> Preferences:
     preferences = settings_from(Preferences, values)
+    check_speed(preferences.speed)
     for seat in preferences.seats:
         parse_seat(seat)
     preferences.keys = {name.lower(): key.lower() for name, key in preferences.keys.items()}
