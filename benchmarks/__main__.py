@@ -28,6 +28,7 @@ NAMES = (
     "sync",
     "in_step",
     "on_air",
+    "fuzz",
 )
 
 

@@ -20,7 +20,7 @@ from haptic_arcade.servo.recording.reader import Recording
 from support.matches import request
 from support.programs import eventually, is_gone, xdotool
 from support.relays import call, session_at
-from support.terminals import Served
+from support.terminals import Served, SliderBoard
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
@@ -161,17 +161,6 @@ def test_an_installed_game_is_in_the_menu_and_a_broken_one_spoils_nothing(
     lime = (190, 230, 55)
     eventually(lambda: screen.count_of(lime, 40) > 5000 or is_gone(menu.process))
     assert not is_gone(menu.process), menu.errors
-
-
-class SliderBoard:
-    """Its handle is held 40 mm to the right, trembling, and it reports every millisecond."""
-
-    def __init__(self):
-        self.steps, self.line = 0, b"%.2f\n"
-
-    def step(self, _received):
-        self.steps += 1
-        return self.line % (40 + 0.3 * np.sin(self.steps / 200)) if self.steps % 4 == 0 else b""
 
 
 def test_the_example_driver_is_given_guarded_forces_and_its_mistakes_stop_them(launch, closing):

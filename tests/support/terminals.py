@@ -1,6 +1,7 @@
 """Serial devices in real time, at the far end of a pseudo-terminal."""
 
 import contextlib
+import math
 import os
 import select
 import threading
@@ -68,3 +69,15 @@ class Served:
             if sent and ends:
                 with contextlib.suppress(BlockingIOError):  # as a full USB buffer drops them
                     os.write(self._ours, self.spoil_read(sent))
+
+
+class SliderBoard:
+    """For the example driver. A hand holds it, trembling, and it reports every millisecond."""
+
+    def __init__(self):
+        self.position_mm, self.steps, self.line = 40, 0, b"%.2f\n"
+
+    def step(self, _received):
+        self.steps += 1
+        tremor_mm = 0.3 * math.sin(self.steps / 200)
+        return self.line % (self.position_mm + tremor_mm) if self.steps % 4 == 0 else b""

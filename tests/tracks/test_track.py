@@ -197,3 +197,8 @@ def test_a_part_of_a_track_has_its_levels_and_is_still_outside(rows, start_ms, l
             whole = track.levels_at(ms / 1000, controller)
             is_inside = start_ms <= ms < start_ms + length_ms
             assert part.levels_at(ms / 1000, controller) == (whole if is_inside else (0, 0))
+
+
+def test_a_motor_that_starts_at_the_limit_of_time_never_runs():
+    track = Track.from_changes([*ROWS, (86_400, 2, 0, 1)])
+    assert [each.controller for each in track.summary().motors] == [0, 1]

@@ -194,7 +194,9 @@ class Track:
                 end_ms = min(end_ms + LAST_HOLD_MS, MAX_MS)
             notes.append(f"Stopped {counted(len(left_on), 'motor')} left on, at {end_ms / 1000} s.")
             for key, each in left_on.items():
-                steps[key] = Steps.of(np.append(each.times_ms, end_ms), np.append(each.levels, 0))
+                lasting = each.times_ms < end_ms  # none can begin at the very limit
+                times_ms, levels = each.times_ms[lasting], each.levels[lasting]
+                steps[key] = Steps.of(np.append(times_ms, end_ms), np.append(levels, 0))
         return cls.of(steps, notes)
 
     @property
