@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.games.game import Event
-from haptic_arcade.games.scene import Music, Tone
+from haptic_arcade.games.scene import MOTOR_HZ, Music, Scene, Tone
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.records import Frame, Header
 
@@ -20,10 +20,10 @@ Samples = NDArray[np.float32]
 SAMPLE_HZ = 48_000
 MAX_VOICES = 24
 ATTACK_S = 0.001
-# The heavy motor hums low on the left, and the light one an octave up on the right.
-MOTOR_HZ = (110, 220)
 MOTOR_GAIN = 0.22
 MUSIC_GAIN = 0.55
+# Music makes way for the guide, whose notes lie in the same range.
+GUIDED_MUSIC_SHARE = 0.3
 # Without fresh frames the hum stops, as a motor would, and so does the music.
 FRAME_EXPIRY_S = 0.1
 # Music keeps the match's time, so that it is the same in the speakers and in a fingerprint. Frames
@@ -78,6 +78,13 @@ def _loop_of(music: Music) -> Samples:
     return loop
 
 
+def pan_of(event: Event, scene: Scene, screen_right: Vec3) -> float:
+    if (pan := scene.reactions[event.name].pan) is not None:
+        return pan
+    across_m = sum(a * b for a, b in zip(event.at, screen_right, strict=True))
+    return min(max(1.7 * across_m / scene.radius_m, -0.9), 0.9)
+
+
 @dataclass(eq=False)
 class _Voice:
     tones: tuple[Tone, ...]
@@ -92,6 +99,7 @@ class SoundMixer:
         self.effects_volume = 1.0
         self.motor_volume = 1.0
         self.music_volume = 1.0
+        self.is_mono = False
         self.screen_right: Vec3 = (1.0, 0.0, 0.0)
         self._header: Header | None = None
         self._listeners: list[int] = []
@@ -110,6 +118,14 @@ class SoundMixer:
             preferences.music_volume,
         )
         self.motor_volume = preferences.motor_sound_volume
+        self.is_mono = preferences.mono_sound
+
+    def play(self, tones: tuple[Tone, ...], pan: float, strength: float = 1.0) -> None:
+        """`pan` runs from -1, left, to 1, right."""
+        if tones:
+            angle = (1 + pan * (not self.is_mono)) * math.pi / 4  # constant power
+            gains = (strength * math.cos(angle), strength * math.sin(angle))
+            self._arriving.append(_Voice(tones, gains))
 
     def hear(self, record: object) -> None:
         if isinstance(record, Header):
@@ -120,7 +136,7 @@ class SoundMixer:
                 if seat.is_person and not seat.feels_vibration
             ]
         elif isinstance(record, Event) and self._header is not None:
-            self._play(record, self._header)
+            self._react(record, self._header)
         elif isinstance(record, Frame):
             levels = [record.seats[player].motors for player in self._listeners] or [(0.0, 0.0)]
             self._motor_targets = max(left for left, _ in levels), max(right for _, right in levels)
@@ -154,13 +170,16 @@ class SoundMixer:
             time_s = (self._rendered % SAMPLE_HZ + np.arange(count)) / SAMPLE_HZ
             hum = np.sin(2 * np.pi * np.outer(time_s, MOTOR_HZ))
             levels = np.linspace(self._motor_levels, targets, count)  # a step would click
-            block += MOTOR_GAIN * self.motor_volume * levels * hum
+            hum *= MOTOR_GAIN * self.motor_volume * levels
+            block += hum.sum(axis=1, keepdims=True) * math.sqrt(0.5) if self.is_mono else hum
             self._motor_levels = targets
         self._rendered += count
         return np.tanh(block, out=block)
 
     def _add_music(self, block: Samples, level: float) -> None:
         music = self._header.scene.music if self._header else None
+        if self._header is not None and self._header.guided is not None:
+            level *= GUIDED_MUSIC_SHARE
         if music is not None and (level or self._music_level):
             loop = _loop_of(music)
             places = (self._rendered + self._music_lead) % len(loop) + np.arange(len(block))
@@ -168,12 +187,7 @@ class SoundMixer:
             block += (levels * loop.take(places, mode="wrap"))[:, None]
         self._music_level = level
 
-    def _play(self, event: Event, header: Header) -> None:
-        reaction = header.scene.reactions.get(event.name)
-        if reaction is None or not reaction.sound:
-            return
-        across_m = sum(a * b for a, b in zip(event.at, self.screen_right, strict=True))
-        pan = min(max(1.7 * across_m / header.scene.radius_m, -0.9), 0.9)
-        angle = (1 + pan) * math.pi / 4  # constant power
-        gains = (event.strength * math.cos(angle), event.strength * math.sin(angle))
-        self._arriving.append(_Voice(reaction.sound, gains))
+    def _react(self, event: Event, header: Header) -> None:
+        if (reaction := header.scene.reactions.get(event.name)) is not None:
+            pan = pan_of(event, header.scene, self.screen_right)
+            self.play(reaction.sound, pan, event.strength)

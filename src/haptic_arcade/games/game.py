@@ -23,6 +23,8 @@ Level = Literal["easy", "medium", "hard"]
 # A bot that only follows `Game.target` moves this much as fast as a stick would move its hand.
 _CHASING_PACES = {"easy": 0.5, "medium": 1.0, "hard": 2.0}
 _SWEEP_S = (5.0, 7.3, 11.0)
+# Of half the reach, for a game that gives the guide only a target.
+_LINED_UP_SHARE = 0.1
 
 
 def own_end(player: int) -> float:
@@ -110,6 +112,8 @@ class Action(Struct, frozen=True):
     """It belongs to a player's hand, as a grip does. The mouse button gives it too."""
     other_key: str = ""
     """It works as well, unless it has been given to something else."""
+    momentary: bool = False
+    """Only its press matters, so that it is never made a toggle."""
 
 
 def on_buttons(actions: Sequence[Action]) -> list[Action]:
@@ -122,6 +126,35 @@ class Touch(NamedTuple):
 
     own: Cue | None
     others: Cue | None = None
+
+
+class Hum(NamedTuple):
+    """For the glossary: motor levels that last."""
+
+    title: str
+    meaning: str
+    levels: Levels
+
+
+WALL_HUMS = (
+    Hum("Left edge", "You are pressing on the wall to your left.", (0.4, 0.0)),
+    Hum("Right edge", "You are pressing on the wall to your right.", (0.0, 0.4)),
+)
+
+
+class Aim(NamedTuple):
+    """What the guide tells a player."""
+
+    at: Sequence[float]
+    """Where they had best be."""
+    within_m: float
+    """So near counts as lined up."""
+    in_s: float | None = None
+    """Until what they wait for arrives. With None, the guide judges by how `at` nears the reach."""
+    acts: bool = False
+    """They must strike or let go when it does."""
+    origin: Sequence[float] | None = None
+    """What must get there, if that is not the hand."""
 
 
 class Move(NamedTuple):
@@ -181,7 +214,15 @@ class Game(ABC, Generic[Settings]):
     reactions: Mapping[str, Reaction] = {}
     """What each event looks and sounds like, in the plain scene."""
     meanings: ClassVar[Mapping[str, str]] = {}
-    """For the glossary: what each event's cue and sound tell the player."""
+    """For the glossary: what each event's cue and sound tell the player.
+
+    Where the other player feels something else, that is under "NAME:others".
+    """
+    hum_meanings: ClassVar[tuple[Hum, ...]] = ()
+    asides: ClassVar[frozenset[str]] = frozenset()
+    """The events whose words are spoken only to their own player."""
+    keeps_own_pace: ClassVar[bool] = False
+    """Its rules follow `pace`. Otherwise each body that `build` leaves loose is slowed for it."""
     actions: ClassVar[tuple[Action, ...]] = ()
     tick_hz: ClassVar[int] = 50
     """A divisor of 4000. At 4000, on_tick can be a force law."""
@@ -195,10 +236,14 @@ class Game(ABC, Generic[Settings]):
         if "title" not in vars(cls) and "build" in vars(cls):
             cls.title = words
 
-    def __init__(self, settings: Settings, seed: int, hand_axes: Sequence[int]) -> None:
+    def __init__(
+        self, settings: Settings, seed: int, hand_axes: Sequence[int], pace: float = 1.0
+    ) -> None:
         """`hand_axes` says along how many axes each player can move their hand."""
         self.settings = settings
         self.hand_axes = hand_axes
+        self.pace = pace
+        """Below 1, play is slower. Time, the hands and their walls never are."""
         self.random = random.Random(seed)
         self.world = World()
         self.hands: list[tuple[Hand, Reach]] = []
@@ -212,6 +257,8 @@ class Game(ABC, Generic[Settings]):
         self.props: list[Prop] = []
         """With `colors`, for the plain scene."""
         self.offered_actions = self.actions
+        self.latched: set[tuple[int, str]] = set()
+        """Each player and action that a toggle holds down. Clear it when hands must let go."""
         self.events: list[Event] = []
         self.finished = False
         self.winner: int | None = None
@@ -219,6 +266,9 @@ class Game(ABC, Generic[Settings]):
         """The time that a finished race took."""
         self.end_s = math.inf
         self.build()
+        for body in () if self.keeps_own_pace else self.world.bodies:
+            if body.mass_kg < math.inf and not body.is_held:
+                body.pace *= pace
         if len(self.hands) < len(hand_axes):
             raise ArcadeError(
                 f"{self.title} is for {len(hand_axes)}, and its build added {len(self.hands)}. "
@@ -266,6 +316,14 @@ class Game(ABC, Generic[Settings]):
         reach, turn = self.hands[player][1], math.tau * self.world.time_s
         swings = zip(reach.half_m, _SWEEP_S, strict=False)
         return reach.point_at([half_m * math.sin(turn / period_s) for half_m, period_s in swings])
+
+    def aim(self, player: int) -> Aim | None:
+        """For the guide, which is silent at None. It must change nothing."""
+        return Aim(self.target(player), self.hands[player][1].half_m[0] * _LINED_UP_SHARE)
+
+    @classmethod
+    def has_guide(cls) -> bool:
+        return cls.target is not Game.target or cls.aim is not Game.aim
 
     @functools.cached_property
     def swings(self) -> list[Swing]:

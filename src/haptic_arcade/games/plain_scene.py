@@ -37,6 +37,11 @@ def hue(share: float) -> Color:
     return colorsys.hsv_to_rgb(share % 1, 0.75, 1.0)
 
 
+def click(number: int) -> Tone:
+    """The sound of an event that has none of its own. Each in turn gets another pitch."""
+    return Tone(440 * 1.26 ** (number % 8), 0.09)
+
+
 def _extent(bodies: Sequence[Body], corners: Sequence[Vec3]) -> tuple[Vec3, float, float]:
     """The middle of all that there is, and half its width and depth."""
     points = list(corners)
@@ -101,8 +106,7 @@ def plain_scene(
         Camera("Overhead", (x, y, 1.15 * away_m), middle, (0, 1, 0), fills_width=True),
     )
     clicks = {
-        name: Reaction((Tone(440 * 1.26 ** (number % 8), 0.09),), flash_m=size_m / 5)
-        for number, name in enumerate(events)
+        name: Reaction((click(number),), flash_m=size_m / 5) for number, name in enumerate(events)
     }
     radius_m = math.hypot(abs(x) + half_x, abs(y) + half_y)
     scene_props = (*own, *props)

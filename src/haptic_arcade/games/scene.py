@@ -12,6 +12,8 @@ from haptic_arcade.physics import Vec3
 Color = tuple[float, float, float]
 WHITE: Color = (1.0, 1.0, 1.0)
 PLAYER_COLORS: tuple[Color, Color] = ((0.1, 0.9, 1.0), (1.0, 0.25, 0.7))
+# In the speakers, the heavy motor hums low on the left and the light one an octave up on the right.
+MOTOR_HZ = (110, 220)
 
 _Path = Annotated[tuple[tuple[float, float], ...], Meta(min_length=2, max_length=256)]
 _Positive = Annotated[float, Meta(gt=0, le=1000)]
@@ -211,6 +213,8 @@ class Reaction(Struct, frozen=True):
     """The flash faces the camera. Otherwise it lies level."""
     stings: Annotated[float, Meta(ge=0, le=1)] = 0.0
     """How red the edges of its own player's screen turn."""
+    pan: _Edge | None = None
+    """From -1, left, to 1, right. With None, the sound comes from the event's place."""
 
 
 class Scene(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """What a match gives out as it runs. A recording is these, in order."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -34,6 +35,12 @@ class SeatInfo(Struct, frozen=True):
         return self.source not in ("bot", "peer")
 
 
+def first_person_in(seats: Sequence[SeatInfo]) -> int:
+    """The first person at this machine, or else its first bot."""
+    ranks = [(not seat.is_person, seat.source == "peer") for seat in seats]
+    return ranks.index(min(ranks))
+
+
 class Header(Struct, frozen=True, tag="header"):
     game: str
     title: str
@@ -46,6 +53,9 @@ class Header(Struct, frozen=True, tag="header"):
     takes_turns: bool = False
     course: str = ""
     """For a race, the name under which best times with these settings are kept."""
+    guided: Annotated[int, Meta(ge=0, le=1)] | None = None
+    """The player who has the guide."""
+    pace: float = 1.0
 
     @property
     def grip(self) -> Action | None:
@@ -54,9 +64,7 @@ class Header(Struct, frozen=True, tag="header"):
 
     @property
     def first_person(self) -> int:
-        """The first person at this machine, or else its first bot."""
-        ranks = [(not seat.is_person, seat.source == "peer") for seat in self.seats]
-        return ranks.index(min(ranks))
+        return first_person_in(self.seats)
 
 
 class SeatFrame(Struct, frozen=True, gc=False):

@@ -49,7 +49,7 @@ _MALLET_PROFILE = (
 _PUCK_PROFILE = ((1.0, 0.0), (1.0, 0.28), (0.92, 0.36), (0.74, 0.36), (0.66, 0.28), (0.0, 0.28))
 
 
-_REACTIONS = {
+REACTIONS = {
     "hit": Reaction(
         (Tone(1150, 0.06, end_hz=820), Tone(210, 0.09, level=0.45), Tone(5000, 0.02, "noise", 0.4)),
         flash_m=0.2,
@@ -181,4 +181,4 @@ def hockey_scene(rink: Rink, tokens: Mapping[Body, Handicap]) -> Scene:
         props.append(Prop(ring, handicap.color, (0, 0, _LIFT_M), body=token.index))
         name = Lettering(handicap.title, 0.034)
         props.append(Prop(name, handicap.color, (0, 0, 0.005), body=token.index))
-    return Scene(tuple(props), _CAMERAS, _LABELS, _REACTIONS)
+    return Scene(tuple(props), _CAMERAS, _LABELS, REACTIONS)

@@ -7,8 +7,8 @@ from typing import Annotated
 from msgspec import Meta, structs
 
 from haptic_arcade.games.air_hockey.bots import ClassicBot, TableBot
-from haptic_arcade.games.air_hockey.cues import TOUCHES
-from haptic_arcade.games.air_hockey.look import hockey_scene
+from haptic_arcade.games.air_hockey.cues import HUMS, MEANINGS, TOUCHES
+from haptic_arcade.games.air_hockey.look import REACTIONS, hockey_scene
 from haptic_arcade.games.air_hockey.power_ups import NORMAL, PowerUps, PowerUpState
 from haptic_arcade.games.air_hockey.rink import HALF_LENGTH_M, PUCK_RADIUS_M, Rink
 from haptic_arcade.games.air_hockey.settings import HockeySettings, PuckSpeed
@@ -60,7 +60,8 @@ class AirHockey(SharedGame[HockeySettings]):
         "Table: swing to smash. Hit the puck through a token to hamper your opponent.",
     )
     settings_type = HockeySettings
-    touches = TOUCHES
+    touches, reactions = TOUCHES, REACTIONS
+    meanings, hum_meanings = MEANINGS, HUMS
     actions = (
         Action("faster", "Faster puck (Classic)", "arrow_up", "rightshoulder"),
         Action("slower", "Slower puck (Classic)", "arrow_down", "leftshoulder"),

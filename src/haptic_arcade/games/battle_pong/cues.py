@@ -1,6 +1,6 @@
-"""What each event feels like on a vibration motor."""
+"""What each event feels like on a vibration motor, and what it means."""
 
-from haptic_arcade.games.game import Touch
+from haptic_arcade.games.game import Hum, Touch
 from haptic_arcade.tracks import Cue
 
 _KNOCK = ((0.0, 1.0), (0.05, 1.0), (0.09, 0.0))
@@ -27,3 +27,39 @@ TOUCHES = {
     "win": Touch(Cue.buzz(0.09, 1.0, sharpness=0.6, times=6), _FALLING),
     "game-over": Touch(_FALLING),
 }
+
+MEANINGS = {
+    "serve": "The ball is in play. You feel it if it is yours.",
+    "hit": "A paddle has struck the ball. You feel it if it was yours.",
+    "spin-hit": "The spin paddle has struck the ball.",
+    "swing": "A paddle has been swung.",
+    "wall": "The ball has bounced off a wall.",
+    "bounce": "The ball has bounced on the floor. On your side you feel it, and it costs 1.",
+    "drain": "The ball has been on your side too long, which costs 1 a second.",
+    "target": "In pong mode, the ball has hit the target behind you, which costs 5.",
+    "target:others": "You have hit the other player's target.",
+    "jump": "A player has jumped.",
+    "switch": "You have switched gun, paddle, spin or gravity.",
+    "choose": "You have chosen a mine.",
+    "refused": "That cannot be done now.",
+    "fire": "A rocket is on its way. You feel it if it is yours.",
+    "reload": "Your gun is ready again.",
+    "burst": "A rocket has missed.",
+    "shot": "A rocket has hit you, which costs 5.",
+    "shot:others": "Your rocket has hit the other player.",
+    "lay": "A mine has been laid.",
+    "armed": "A mine is now armed.",
+    "detonate": "A mine has been cleared by its owner.",
+    "blast": "You have stepped on a mine, which costs 10.",
+    "blast:others": "The other player has stepped on your mine.",
+    "burn": "A player is standing in fire, which costs 2 a second.",
+    "reset": "The game begins again.",
+    "win": "You have won.",
+    "win:others": "You have lost.",
+    "game-over": "The game has ended with no winner.",
+}
+FIRE_HUM = Hum("In the fire", "You are standing in a mine's fire. Walk out of it.", (0.8, 0.35))
+HUMS = (
+    FIRE_HUM,
+    Hum("Hampered", "A mine has made your paddle slow, heavy or towed.", (0.25, 0.25)),
+)

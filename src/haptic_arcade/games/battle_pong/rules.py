@@ -4,12 +4,13 @@ import random
 
 from haptic_arcade.games.battle_pong.arena import HALF_LENGTH_M, TICK_HZ, Arena
 from haptic_arcade.games.battle_pong.bots import PongBot
-from haptic_arcade.games.battle_pong.cues import TOUCHES
+from haptic_arcade.games.battle_pong.cues import HUMS, MEANINGS, TOUCHES
 from haptic_arcade.games.battle_pong.fighter import Fighter
 from haptic_arcade.games.battle_pong.hud import readouts_of
 from haptic_arcade.games.battle_pong.look import FULL_HEALTH, pong_scene
 from haptic_arcade.games.battle_pong.rally import Rally
 from haptic_arcade.games.battle_pong.settings import PongSettings
+from haptic_arcade.games.battle_pong.sounds import REACTIONS
 from haptic_arcade.games.battle_pong.status import MINES, RallyState, Status
 from haptic_arcade.games.game import Action, Bot, Level
 from haptic_arcade.games.scene import Scene
@@ -31,9 +32,10 @@ class BattlePong(SharedGame[PongSettings]):
         "before it arrives to smash.",
     )
     settings_type = PongSettings
-    touches = TOUCHES
+    touches, reactions = TOUCHES, REACTIONS
+    meanings, hum_meanings = MEANINGS, HUMS
     actions = (
-        Action("swing", "Swing, or fire", "enter", "righttrigger", by_hand=True),
+        Action("swing", "Swing, or fire", "enter", "righttrigger", by_hand=True, momentary=True),
         Action("jump", "Jump", "space", "a", other_key="lcontrol"),
         Action("gun", "Gun or paddle", "tab", "lefttrigger"),
         Action("use", "Fire, or switch spin", "e", "rightshoulder"),

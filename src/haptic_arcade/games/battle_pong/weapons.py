@@ -12,11 +12,13 @@ from haptic_arcade.games.battle_pong.arena import (
     PLAYER_HEIGHT_M,
     TICK_HZ,
 )
+from haptic_arcade.games.battle_pong.cues import FIRE_HUM
 from haptic_arcade.games.battle_pong.status import MINES, Mine
 from haptic_arcade.games.battle_pong.strokes import turn_between
 from haptic_arcade.games.battle_pong.walker import BODY_RADIUS_M
 from haptic_arcade.physics import Vec3
 from haptic_arcade.physics.kernel.vectors import ZERO, add, length, scaled, subtract
+from haptic_arcade.tracks import STILL
 
 if TYPE_CHECKING:
     from haptic_arcade.games.battle_pong.fighter import Fighter
@@ -176,7 +178,7 @@ class Mines:
     def _burn(self, in_fire: bool) -> None:
         game, owner = self._game, self._owner
         self._burned_ticks = self._burned_ticks + 1 if in_fire else 0
-        game.hums[owner.player] = (0.8 * in_fire, 0.35 * in_fire)
+        game.hums[owner.player] = FIRE_HUM.levels if in_fire else STILL
         # The blast's own kick is left to die away first.
         if self._burned_ticks > TICK_HZ // 8:
             shake = game.random.uniform

@@ -2,7 +2,7 @@
 
 import math
 
-from haptic_arcade.games.game import Touch
+from haptic_arcade.games.game import Hum, Touch
 from haptic_arcade.games.ghost_maze.board import HALF_RUN_M
 from haptic_arcade.tracks import Cue, Curve, Levels
 
@@ -54,3 +54,19 @@ TOUCHES = {
     "go": Touch(Cue.buzz(0.05, 0.5)),
     "finish": Touch(Cue.buzz(0.09, 1.0, times=6)),
 }
+
+MEANINGS = {
+    "count": "The countdown. Keep the board level.",
+    "go": "The race has begun.",
+    "left-wall": "The marble has met the left wall.",
+    "right-wall": "The marble has met the right wall.",
+    "drop": "The marble has dropped to the next level.",
+    "too-fast": "The marble has passed over the hole, too fast to drop.",
+    "vanish": "The marble is now invisible.",
+    "finish": "The marble has reached the bottom.",
+    "time-up": "The race has gone on for ten minutes, and is given up.",
+}
+HUMS = tuple(
+    Hum(f"Rolling {place}", f"The marble is {place}. The faster, the stronger.", hum(x_m, 1, 1))
+    for place, x_m in (("on the left", -0.35), ("in the middle", 0.0), ("on the right", 0.35))
+)

@@ -46,7 +46,7 @@ _FRAME_M = 0.026
 _HALF_GAP_M = 0.036
 _FIELD_DEG = 26.0
 
-_REACTIONS = {
+REACTIONS = {
     "count": Reaction(tune((440,), 0.06, 0.16)),
     "go": Reaction(tune((880,), 0.12, 0.18)),
     # No flash for the walls or a miss, since it would give away a ghost.
@@ -69,6 +69,7 @@ _REACTIONS = {
         (Tone(520, 1.1, level=0.22, end_hz=1040), Tone(531, 1.1, level=0.22, end_hz=1010)),
         flash_m=0.4,
     ),
+    "time-up": Reaction(tune((392, 330, 262), 0.16)),
     "finish": Reaction((*tune((523, 659, 784), 0.08), *FANFARE), flash_m=0.7, confetti_m=0.8),
 }
 
@@ -189,7 +190,7 @@ def maze_scene(board: Board, settings: MazeSettings, pointer_to_level: int) -> S
         tuple(props),
         cameras,
         _LABELS,
-        _REACTIONS,
+        REACTIONS,
         (_GREEN, _VIOLET),
         background=(0.012, 0.01, 0.04),
         toward_lamp=(-0.25, 0.35, 0.9),

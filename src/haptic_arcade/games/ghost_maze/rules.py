@@ -15,8 +15,8 @@ from haptic_arcade.games.ghost_maze.board import (
     Board,
 )
 from haptic_arcade.games.ghost_maze.bots import MazeBot, Senses
-from haptic_arcade.games.ghost_maze.cues import TOUCHES, WALL_EVENTS, hum
-from haptic_arcade.games.ghost_maze.look import maze_scene
+from haptic_arcade.games.ghost_maze.cues import HUMS, MEANINGS, TOUCHES, WALL_EVENTS, hum
+from haptic_arcade.games.ghost_maze.look import REACTIONS, maze_scene
 from haptic_arcade.games.ghost_maze.settings import MazeSettings
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.physics import Contact
@@ -47,6 +47,8 @@ class GhostMaze(Game[MazeSettings]):
     )
     settings_type = MazeSettings
     players = 1
+    touches, reactions = TOUCHES, REACTIONS
+    meanings, hum_meanings = MEANINGS, HUMS
     tick_hz = 125
 
     def build(self) -> None:

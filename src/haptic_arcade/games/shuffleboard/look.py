@@ -51,7 +51,7 @@ _LIFT_M = 0.0006
 _BASE = Lathe(((1.0, 0.0), (1.0, 0.4), (0.91, 0.6), (0.74, 0.64)))
 _CAP = Lathe(((0.76, 0.62), (0.66, 0.83), (0.0, 0.87)))
 
-_REACTIONS = {
+REACTIONS = {
     "turn": Reaction((Tone(660, 0.12, level=0.15),)),
     "grip": Reaction((Tone(300, 0.04, level=0.3), Tone(2500, 0.02, "noise", 0.15))),
     "throw": Reaction((Tone(3800, 3.0, "noise", 0.16, end_hz=900), Tone(140, 2.0, "noise", 0.25))),
@@ -63,6 +63,7 @@ _REACTIONS = {
         (Tone(120, 0.2, level=0.8, end_hz=70, delay_s=0.1), Tone(700, 0.1, "noise", 0.3, None, 0.1))
     ),
     "foul": Reaction((Tone(155, 0.4, "square", 0.2, end_hz=140),), flash_m=0.12),
+    "rest": Reaction((Tone(392, 0.1, level=0.12),)),
     "point": Reaction((Tone(1047, 0.45, level=0.4), Tone(1568, 0.3, level=0.2)), flash_m=0.14),
     "hanger": Reaction(tune((784, 1047, 1319, 1568), 0.06), flash_m=0.3, confetti_m=0.25),
     "win": Reaction(FANFARE, flash_m=0.5, confetti_m=0.8),
@@ -176,7 +177,7 @@ def shuffleboard_scene(table: Table, markings: Markings, aids: Aids) -> Scene:
         tuple(props),
         _cameras(aids),
         _LABELS,
-        _REACTIONS,
+        REACTIONS,
         _SIDE_COLORS,
         background=(0.035, 0.022, 0.03),
         toward_lamp=(-0.45, -0.1, 0.85),

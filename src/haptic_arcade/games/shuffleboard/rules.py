@@ -12,8 +12,8 @@ from haptic_arcade.games.scene import Scene
 from haptic_arcade.games.sharing import SharedGame, Sharing, State
 from haptic_arcade.games.shuffleboard.aids import Aids
 from haptic_arcade.games.shuffleboard.bots import ShuffleBot
-from haptic_arcade.games.shuffleboard.cues import TOUCHES
-from haptic_arcade.games.shuffleboard.look import SIDE_NAMES, shuffleboard_scene
+from haptic_arcade.games.shuffleboard.cues import HUMS, MEANINGS, TOUCHES
+from haptic_arcade.games.shuffleboard.look import REACTIONS, SIDE_NAMES, shuffleboard_scene
 from haptic_arcade.games.shuffleboard.planner import plan_throw
 from haptic_arcade.games.shuffleboard.scoring import HANGER_POINTS, Markings
 from haptic_arcade.games.shuffleboard.settings import ShuffleSettings
@@ -66,7 +66,8 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
     )
     settings_type = ShuffleSettings
     takes_turns = True
-    touches = TOUCHES
+    touches, reactions = TOUCHES, REACTIONS
+    meanings, hum_meanings = MEANINGS, HUMS
     actions = (
         Action("grip", "Grip the puck", "space", "a", by_hand=True),
         Action("new-puck", "New puck, with no wait", "n", "b"),
