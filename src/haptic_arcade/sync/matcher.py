@@ -14,7 +14,7 @@ __all__ = ["Reference", "align"]
 
 _END_ROWS = 9 * ROWS_PER_S
 # A listener can wait for more sound, and tries every second. A short file has only this one try.
-_AS_IF_S = 7.5
+_AS_IF_S = 8
 # Drift is measured over ten minutes, or until an edit ends the match.
 _CHECK_ROWS, _CHECKS, _LOST_ROWS = 2 * ROWS_PER_S, 300, 30 * ROWS_PER_S
 _FEWEST_DRIFT_READINGS, _LEAST_DRIFT_ROWS, _DRIFT_STANDARD_ERRORS = 5, 0.5, 5

@@ -21,15 +21,16 @@ _LEAST_SIGNIFICANCE = 4
 _LEAST_SHARE_GAINED = 0.06
 # Three events, since any one sounds like some other, and any two may.
 _LEAST_SPREAD = 1.5
-_SHORTFALL_PENALTY, _REFUTING_SHORTFALL = 3, 0.4
+_SHORTFALL_PENALTY, _REFUTING_SHORTFALL = 4.5, 0.4
 
 # Curves, as their corners' x and y. Each was set against other matches of the same game.
 # A few seconds of one match can be the very same as another's, such as a countdown.
-_NEEDED_BY_SECONDS = (4, 6, 8, 11, 14, 18), (8, 3.2, 1.7, 1.6, 0.9, 0.6)
-_LEAST_EVIDENCE = 1.1
+_NEEDED_BY_SECONDS = (4, 6, 8, 9.5, 11, 14, 18), (8, 3.2, 2, 1.6, 1.6, 0.9, 0.6)
 # Up to ten or so events can line up by chance, where a game's rules time some of them.
 _CAUTION_BY_SPREAD = (3.3, 4), (2, 1)
-# But chance hardly ever lines them up to the millisecond.
+# Music makes any fit broad, and then two matches that open alike are the danger.
+_LEAST_BY_SPREAD = (3.3, 4.4), (1.1, 3.2)
+# Chance hardly ever lines events up to the millisecond.
 _CREDIT_BY_FIT = (0.93, 0.98), (1, 3)
 
 
@@ -42,8 +43,9 @@ class Finding(NamedTuple):
     def is_sure(self, *, as_if_s: float = 0) -> bool:
         """A clip shorter than `as_if_s` needs no more evidence than one of that length."""
         needed = np.interp(max(self.best.overlap_rows / ROWS_PER_S, as_if_s), *_NEEDED_BY_SECONDS)
-        needed *= np.interp(spread(self.best.products), *_CAUTION_BY_SPREAD)
-        return bool(self.evidence >= max(needed, _LEAST_EVIDENCE))
+        fit_spread = spread(self.best.products)
+        needed *= np.interp(fit_spread, *_CAUTION_BY_SPREAD)
+        return bool(self.evidence >= max(needed, np.interp(fit_spread, *_LEAST_BY_SPREAD)))
 
 
 def _candidates(reference: Reference, clip: Bands) -> list[Comparison]:
