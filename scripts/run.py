@@ -31,8 +31,12 @@ def set_up(extra):
         advice = "Python's venv module is needed; on Debian and Ubuntu, install python3-venv."
         call([sys.executable, "-m", "venv", "--clear", str(VENV)], advice)
     install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    install += ["--constraint", "constraints.txt", "--editable", f".[{extra}]" if extra else "."]
-    call(install, "Check the messages above and the network, then run this again.")
+    install += ["--constraint", "constraints.txt"]
+    advice = "Check the messages above and the network, then run this again."
+    call([*install, "--editable", f".[{extra}]" if extra else "."], advice)
+    # Speech comes unasked, so that nobody needs sight to get it. Not every system has a wheel.
+    speech = [*install, "--only-binary", ":all:", "prismatoid"]
+    subprocess.run(speech, cwd=ROOT, capture_output=True, check=False)
     for current in (stamp, VENV / "installed-game"):
         current.write_text(digest)
 

@@ -25,6 +25,10 @@ class MatchCapture:
         self._broadcast, self._outlets = broadcast, outlets
         self._stamper, self._is_match = Stamper(), False
 
+    @property
+    def link(self) -> str:
+        return self._broadcast.watch_url
+
     def __call__(self, report: Report) -> None:
         time_s = time.perf_counter()
         if isinstance(report, Begun | Held | Result | Failed):

@@ -32,7 +32,9 @@ def main() -> None:
     # Nothing here does linear algebra, and a pool of threads for it would slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = [word for word in sys.argv[1:] if word != "--"]
-    plays = arguments[:1] in ([], ["play"]) and not {"-h", "--help"} & set(arguments)
+    command = next((word for word in arguments if not word.startswith("-")), "play")
+    seats_person = arguments[:2] == ["study", "run"] and "bot" not in " ".join(arguments).lower()
+    plays = (command == "play" or seats_person) and not {"-h", "--help"} & set(arguments)
     try:
         # The servo takes the longest to load, so it starts before the options are even read.
         with spawned_servo() if plays else contextlib.nullcontext() as child:

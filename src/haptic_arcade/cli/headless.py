@@ -1,6 +1,7 @@
 """Matches with no window: in real time when asked for, and as a demonstration when forced."""
 
 import contextlib
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
@@ -9,15 +10,17 @@ from haptic_arcade.cli.replay import export_video
 from haptic_arcade.cli.reporting import compile_progress, recording_to, say_notice
 from haptic_arcade.cli.terminal import say
 from haptic_arcade.display.best_times import BestTimes
-from haptic_arcade.display.preferences import load_preferences
+from haptic_arcade.display.commentary import ON_AIR, Bulletins, Commentary, line_up, result_words
+from haptic_arcade.display.preferences import Preferences
+from haptic_arcade.display.speech import Voice
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import data_folder, unused_path
 from haptic_arcade.games.catalog import BUILT_IN
 from haptic_arcade.netplay import meet
 from haptic_arcade.netplay.invitation import Invitation
 from haptic_arcade.servo import messages
-from haptic_arcade.servo.messages import WAITING, Listener, Start
-from haptic_arcade.servo.records import Result
+from haptic_arcade.servo.messages import Listener, Report, Start
+from haptic_arcade.servo.records import Header, Result
 from haptic_arcade.servo.seat_spec import SeatSpec
 from haptic_arcade.servo.session import Session
 from haptic_arcade.servo.spawn import Child
@@ -25,11 +28,10 @@ from haptic_arcade.servo.spawn import Child
 DEMONSTRATION_S = 30.0
 
 
-def await_result(session: Session) -> Result:
+def await_result(session: Session, voice: Voice | None = None) -> Result:
+    bulletins = Bulletins()
     with contextlib.ExitStack() as loading:
         report_progress = loading.enter_context(compile_progress())
-        was_paused = False
-        notices: dict[int, str] = {}
         while True:
             match report := session.next_report():
                 case Result():
@@ -40,27 +42,36 @@ def await_result(session: Session) -> Result:
                     report_progress(share_done)
                 case messages.Found():
                     loading.close()
-                case messages.Opening(text) if text:
-                    say(text)
-                case messages.Gauge(player, notice=notice) if notice != notices.get(player, ""):
-                    notices[player] = notice
-                    if notice:
-                        say(notice)
-                case messages.Forces(on):
-                    say(f"Forces and motors are {'on' if on else 'off'}.")
-                case messages.Held(held, reason) if reason != WAITING and (held or was_paused):
-                    say(f"Paused. {reason}" if (was_paused := held) else "Resumed.")
+            if bulletin := bulletins.of(report):
+                say(bulletin)
+                if voice is not None:
+                    voice.say_news(bulletin, is_printed=True)
+
+
+def _speak_of(voice: Voice, report: Report) -> None:
+    """What a window would word in its own way."""
+    match report:
+        case Header():
+            voice.say_news(line_up(report))
+        case messages.Status(text):
+            voice.say(text)
 
 
 def play_headless(
     child: Child,
+    preferences: Preferences,
     request: Start,
     record: Path | None,
     invitation: Invitation | None,
     capture: Listener | None,
 ) -> Result:
-    preferences, best_times = load_preferences(), BestTimes()
-    with recording_to(record) as recorder, Session(child) as session:
+    request, best_times = structs.replace(request, aids=preferences.aids), BestTimes()
+    with Voice(preferences) as voice, recording_to(record) as recorder, Session(child) as session:
+        voice.say(ON_AIR if capture else "", is_printed=True)
+        session.listeners += [
+            Commentary(voice, is_compiling_printed=True).hear,
+            partial(_speak_of, voice),
+        ]
         session.listeners += [say_notice, best_times, *filter(None, [recorder, capture])]
         session.send(preferences.strengths)
         with contextlib.ExitStack() as network:
@@ -68,7 +79,8 @@ def play_headless(
                 session.send(request)
             else:
                 network.callback(meet(session, request, invitation).close)
-            report = await_result(session)
+            report = await_result(session, voice)
+        voice.say_news(result_words(report))
     if best_times.latest and best_times.problem:
         say(best_times.problem)
     return report

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from haptic_arcade.cli import aid_options as aids
 from haptic_arcade.cli import match_options as options
 from haptic_arcade.cli.broadcast import SoundInput
 from haptic_arcade.errors import ArcadeError, NoScreenError
 from haptic_arcade.servo.spawn import Child
 
 if TYPE_CHECKING:
-    from haptic_arcade.display.preferences import Preferences
+    from haptic_arcade.broadcast.matches import MatchCapture
+    from haptic_arcade.display.preferences import Overrides, Preferences
+    from haptic_arcade.games.options import Value
     from haptic_arcade.netplay.invitation import Invitation
-    from haptic_arcade.servo.messages import Listener, Start
+    from haptic_arcade.servo.messages import Start
     from haptic_arcade.servo.records import Result
 
 Headless = Annotated[bool, typer.Option("--headless", help="Run in real time with no window.")]
@@ -61,26 +65,43 @@ def play(
     relay: Relay = None,
     has_video: Video = False,
     sound_input: SoundInput = None,
+    speech: aids.Speech = None,
+    as_text: aids.SpeechAsText = False,
+    guide: aids.Guide = None,
+    speed: aids.Speed = None,
+    high_contrast: aids.HighContrast = None,
+    mono_sound: aids.MonoSound = None,
+    grip_toggles: aids.GripToggles = None,
 ) -> None:
     """Play a game. With no seat named, the best device present plays a medium bot."""
     from haptic_arcade.cli.reporting import print_result, stopping_safely
-    from haptic_arcade.display.preferences import load_preferences
+    from haptic_arcade.display.preferences import Overrides, load_preferences
 
     seed = int.from_bytes(os.urandom(2)) if seed is None else seed
     request = options.checked_request(game, (p1, p2), seed, seconds, settings)
     invitation = _invitation(host, join, code)
     result: Result | None
-    preferences = load_preferences()
+    chosen = aids.chosen_aids(
+        speech,
+        as_text,
+        guide=guide,
+        speed=speed,
+        high_contrast=high_contrast,
+        mono_sound=mono_sound,
+        grip_toggles=grip_toggles,
+    )
+    overrides = Overrides(load_preferences(), chosen)
+    preferences = overrides.preferences
     on_air = _broadcasting(relay, sound_input, preferences, has_video=has_video)
     with stopping_safely(), on_air as capture:
         if headless:
             from haptic_arcade.cli.headless import play_headless
 
-            result = play_headless(context.obj, request, record, invitation, capture)
+            result = play_headless(context.obj, preferences, request, record, invitation, capture)
         else:
             once = as_json or seconds is not None
             result = _play_in_window(
-                context.obj, preferences, request, record, invitation, capture, once=once
+                context.obj, overrides, request, record, invitation, capture, once=once
             )
         if result is not None:
             print_result(result, as_json=as_json)
@@ -88,7 +109,7 @@ def play(
 
 def _broadcasting(
     relay: str | None, sound_input: str | None, volumes: Preferences, *, has_video: bool
-) -> contextlib.AbstractContextManager[Listener | None]:
+) -> contextlib.AbstractContextManager[MatchCapture | None]:
     if relay is not None:
         from haptic_arcade.cli.match_on_air import match_on_air
 
@@ -112,19 +133,21 @@ def _invitation(host: str | None, join: str | None, code: str | None) -> Invitat
     return None if join is None else joining(join, code)
 
 
-def open_menu(child: Child) -> None:
-    from haptic_arcade.display.preferences import load_preferences
+def open_menu(child: Child, chosen: dict[str, Value]) -> None:
+    from haptic_arcade.display.preferences import Overrides, load_preferences
 
-    _play_in_window(child, load_preferences(), None, None, None, None, once=False)
+    _play_in_window(
+        child, Overrides(load_preferences(), chosen), None, None, None, None, once=False
+    )
 
 
 def _play_in_window(
     child: Child,
-    preferences: Preferences,
+    overrides: Overrides,
     request: Start | None,
     record: Path | None,
     invitation: Invitation | None,
-    capture: Listener | None,
+    capture: MatchCapture | None,
     *,
     once: bool,
 ) -> Result | None:
@@ -137,6 +160,7 @@ def _play_in_window(
     from haptic_arcade.games.catalog import find_game
     from haptic_arcade.servo.session import Session
 
+    preferences = overrides.preferences
     try:
         screen = open_screen()
     except NoScreenError as error:
@@ -144,19 +168,32 @@ def _play_in_window(
 
         if request is not None and (invitation or capture):
             say(f"There is no screen to play on ({error}), so the match has no window.")
-            return play_headless(child, request, record, invitation, capture)
+            return play_headless(child, preferences, request, record, invitation, capture)
         child.process.kill()
         return demonstrate(str(error), request, record)
 
     from haptic_arcade.display.arcade import Arcade
+    from haptic_arcade.display.keymap import Keymap, key_title
 
     if request is not None:
         remembered = preferences.games.get(find_game(request.game).name, {})
         request = structs.replace(request, settings=remembered | request.settings, windowed=True)
+    # A screen reader that we failed to notice reads this, and nobody else is troubled by it.
+    if preferences.speech in ("auto", "off") and sys.stderr.isatty():
+        say(f"For speech, press {key_title(Keymap(preferences.keys)['speech'])} in the window.")
     session = Session(child)
     with contextlib.closing(screen), recording_to(record) as recorder:
         session.listeners += [say_notice, *filter(None, [recorder, capture])]
-        arcade = Arcade(screen, session, preferences, request, once=once, invitation=invitation)
+        arcade = Arcade(
+            screen,
+            session,
+            preferences,
+            request,
+            once=once,
+            invitation=invitation,
+            overrides=overrides,
+            broadcast_link=capture.link if capture else "",
+        )
         with session:
             arcade.run()
     return session.last_result

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from haptic_arcade.cli import aid_options as aids
 from haptic_arcade.cli import match_options as options
 from haptic_arcade.errors import ArcadeError, NoScreenError
 
@@ -41,6 +42,9 @@ def replay(
     ] = None,
     fps: Annotated[int, typer.Option(min=10, max=120, metavar="N", help="Of the video.")] = FPS,
     as_json: options.Json = False,
+    speech: aids.Speech = None,
+    as_text: aids.SpeechAsText = False,
+    high_contrast: aids.HighContrast = None,
 ) -> None:
     """Watch a recording in the window, or export or plot it, or print its result."""
     from haptic_arcade.cli.reporting import print_result
@@ -71,10 +75,13 @@ def replay(
         print_result(recording.result, as_json=as_json)
         return
 
+    from msgspec import structs
+
     from haptic_arcade.cli.screens import open_screen
     from haptic_arcade.display.preferences import load_preferences
 
-    preferences = load_preferences()
+    chosen = aids.chosen_aids(speech, as_text, high_contrast=high_contrast)
+    preferences = structs.replace(load_preferences(), **chosen)
     try:
         screen = open_screen()
     except NoScreenError as error:

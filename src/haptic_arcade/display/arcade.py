@@ -3,22 +3,27 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from haptic_arcade.devices.kinds import Address
-from haptic_arcade.display import pages
+from haptic_arcade.display import match_pages, pages
+from haptic_arcade.display.announcer import Announcer
 from haptic_arcade.display.best_times import BestTimes
 from haptic_arcade.display.booking import Booking, fresh_seed
+from haptic_arcade.display.commentary import result_words
+from haptic_arcade.display.cue_sound import CueSoundMixer
 from haptic_arcade.display.keymap import key_title
 from haptic_arcade.display.live_match import LiveMatch
-from haptic_arcade.display.menu import WIDTH, Menu
-from haptic_arcade.display.notices import draw_advice, draw_loading, draw_notice
-from haptic_arcade.display.preferences import Preferences, save_preferences
+from haptic_arcade.display.menu import WIDTH, Menu, Showing
+from haptic_arcade.display.menu_view import draw_menu
+from haptic_arcade.display.notices import HINT_S, draw_advice, draw_loading, draw_notice
+from haptic_arcade.display.preferences import Overrides, Preferences
 from haptic_arcade.display.router import Router
 from haptic_arcade.display.screen import Screen
-from haptic_arcade.display.sound import SoundMixer
 from haptic_arcade.display.speaker import speakers
+from haptic_arcade.display.speech import sentences
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import find_game
 from haptic_arcade.games.game import Event
@@ -28,6 +33,9 @@ from haptic_arcade.servo.messages import Report, Start
 from haptic_arcade.servo.records import Frame, Header, Result
 from haptic_arcade.servo.seat_spec import parse_seat
 from haptic_arcade.servo.session import Session
+
+if TYPE_CHECKING:
+    from haptic_arcade.games.glossary import Entry
 
 
 class Arcade:
@@ -42,7 +50,12 @@ class Arcade:
         *,
         once: bool = False,
         invitation: Invitation | None = None,
+        overrides: Overrides | None = None,
+        broadcast_link: str = "",
     ) -> None:
+        self._overrides = overrides or Overrides(preferences, {})
+        self._announcer = Announcer(preferences)
+        self.broadcast_link = broadcast_link
         self.menu = Menu()
         self.preferences = preferences
         self.best_times = BestTimes()
@@ -50,8 +63,8 @@ class Arcade:
         self.devices: Sequence[Address] = ()
         self.match: LiveMatch | None = None
         self._screen, self._session, self._once = screen, session, once
-        self._sound = SoundMixer()
-        self._booking, self._first = Booking(session), first
+        self._sound = CueSoundMixer()
+        self._booking, self._first = Booking(session, preferences), first
         self._in_play = self._quitting = False
         self._compiled_share: float | None = None
         self._router = Router(screen, self)
@@ -71,14 +84,15 @@ class Arcade:
     def run(self) -> None:
         # Sound can wait for the first picture; loading it sooner would slow the servo's start.
         going = True
-        try:
-            while going and self.match is None:
-                going = self.step()
-            with self.sounding():
-                while going:
+        with self._announcer.voice:
+            try:
+                while going and self.match is None:
                     going = self.step()
-        finally:
-            self._booking.leave_meeting()
+                with self.sounding():
+                    while going:
+                        going = self.step()
+            finally:
+                self._booking.leave_meeting()
 
     def step(self) -> bool:
         """Do one frame, and say whether to go on."""
@@ -86,7 +100,8 @@ class Arcade:
             for report in self._session.waiting_reports():
                 self._take(report)
             self._router.read_window()
-            self._draw(elapsed_s)
+            self._announcer.follow(showing := self.menu.showing())
+            self._draw(elapsed_s, showing)
         return self._screen.window.is_open and not self._quitting
 
     @property
@@ -128,12 +143,19 @@ class Arcade:
     def remember(self) -> None:
         self._apply_preferences()
         try:
-            save_preferences(self.preferences)
+            self._overrides.save_the_rest()
         except ArcadeError as error:
             self.menu.notice = str(error)
 
     def try_pad(self, number: int, motor: int | None = None) -> None:
         self._session.send(messages.TryPad(number, motor))
+
+    def try_entry(self, entry: "Entry", *, on_pads: bool) -> None:
+        self._sound.play(entry.tones, entry.pan)
+        if entry.cue is not None and on_pads and self._forces_on:
+            self._session.send(messages.TryCue(entry.cue))
+        elif entry.cue is not None:
+            self._sound.hum(entry.cue)
 
     def await_key(self, take: Callable[[str], None]) -> None:
         self._router.await_key(take)
@@ -147,6 +169,7 @@ class Arcade:
     def _apply_preferences(self) -> None:
         self._sound.set_volumes(self.preferences)
         self._session.send(self.preferences.strengths)
+        self._screen.overlay.high_contrast = self.preferences.high_contrast
 
     def _hear(self, report: Report) -> None:
         if isinstance(report, Header) or not self._booking.is_backdrop:
@@ -154,7 +177,11 @@ class Arcade:
 
     def _take(self, report: Report) -> None:
         booking = self._booking
+        if not isinstance(report, Frame | Event):
+            self._announcer.hear(report)
         match report:
+            case messages.Status(text):
+                self._announcer.answer(sentences(text, *self._notices()))
             case messages.Compiling(share_done):
                 self._compiled_share = share_done
             case messages.Found(pads, devices):
@@ -176,20 +203,20 @@ class Arcade:
                 self.menu.notice = reason
             case messages.Begun(request):
                 booking.note_begun(request)
-            case Header() if booking.has_begun:
-                viewport, keys = self._screen.viewport, self.preferences.keys
-                self.match = LiveMatch(viewport, report, keys, self._session.send)
-                booking.is_awaited, self._in_play, self._looked = (
-                    False,
-                    not booking.is_backdrop,
-                    None,
-                )
-                if not booking.is_backdrop:
-                    self.menu.close_all()
-                if booking.is_paused:  # the other machine began it, and this player may have let go
-                    self.command(self.match, "pause")
+            case Header() if booking.has_begun and booking.request is not None:
+                self._begin(booking.request.game, report)
             case _ if self.match is not None and not booking.is_awaited:
                 self._follow(self.match, report)
+
+    def _begin(self, game: str, header: Header) -> None:
+        booking, viewport = self._booking, self._screen.viewport
+        self.match = LiveMatch(viewport, game, header, self.preferences.keys, self._session.send)
+        booking.is_awaited, self._in_play, self._looked = False, not booking.is_backdrop, None
+        if self._in_play:
+            self.menu.close_all()
+            self._announcer.introduce(self.match, booking.notice, self.broadcast_link)
+        if booking.is_paused:  # the other machine began it, and this player may have let go
+            self.command(self.match, "pause")
 
     def _follow(self, live: LiveMatch, report: Report) -> None:
         booking = self._booking
@@ -198,6 +225,9 @@ class Arcade:
                 live.frames.append(report)
             case Event():
                 live.events.append(report)
+                # A join code takes a while to say, and must not be cut off.
+                if not (booking.is_backdrop or (booking.notice and report.time_s < HINT_S)):
+                    self._announcer.hear(report)
             case messages.Gauge(player, notice=notice):
                 live.device_notices[player] = notice
             case messages.Held():
@@ -210,11 +240,13 @@ class Arcade:
             case Result() if booking.is_backdrop:
                 if booking.meeting is None:
                     booking.start_backdrop()
+            case Result() if self._once:
+                self._quitting = True
+                self._announcer.voice.say(result_words(report))
             case Result():
-                self._quitting = self._once
                 booking.pause(True)
                 self.menu.close_all()
-                self.menu.open(partial(pages.outcome, self, live, report))
+                self.menu.open(partial(match_pages.outcome, self, live, report))
 
     def _fail(self, failure: messages.Failed) -> None:
         # A match that was named on the command line fails there too.
@@ -232,24 +264,38 @@ class Arcade:
         preferences = self.preferences
         if command == "view":
             preferences.view = live.view.camera_after(preferences.view).name
+            self._announcer.voice.say(f"{preferences.view} view")
             self.remember()
         elif command == "forces":
             self._session.send(messages.SwitchForces())
         elif command == "scope":
             preferences.scope = not preferences.scope
+            self._announcer.voice.say(f"Scope {'on' if preferences.scope else 'off'}")
             self.remember()
         else:
             self._booking.pause(True)
-            page = pages.help_page if command == "help" else pages.paused
+            page = match_pages.help_page if command == "help" else match_pages.paused
             self.menu.open(partial(page, self, live))
 
-    def _draw(self, elapsed_s: float) -> None:
+    def speech_command(self, command: str) -> None:
+        if command == "speech":
+            self._announcer.switch_speech()
+            self.remember()
+        elif command == "repeat":
+            self._announcer.voice.repeat()
+        elif self.menu.is_open or self.match is None:
+            self._announcer.read_page(self._notices())
+        else:
+            self._session.send(messages.AskStatus())
+
+    def _draw(self, elapsed_s: float, showing: Showing | None) -> None:
         overlay, live = self._screen.overlay, self.match
         if live is None:
             draw_loading(overlay, self._compiled_share)
             self._draw_notices()
             return
         view = live.view
+        view.set_contrast(is_high=overlay.high_contrast)
         camera = (
             view.cameras[0]
             if self._booking.is_backdrop
@@ -266,14 +312,15 @@ class Arcade:
             if not in_menu:
                 live.controls.put_pointer_on_hand(self._screen.window, live.frames)
         past = live.advance(elapsed_s)
-        if self.menu.is_open:
-            self.menu.draw(overlay)
+        if showing is not None:
+            draw_menu(overlay, showing)
         elif past:
             view.draw_readouts(overlay, past, scope=self.preferences.scope)
             draw_advice(overlay, live, self.best_times)
         self._draw_notices()
 
-    def _draw_notices(self) -> None:
+    def _notices(self) -> list[str]:
+        """Those that hold until something changes."""
         lines = [self._booking.notice, self._opening]
         if self.match is not None and not self.menu.is_open:
             lines += dict.fromkeys(self.match.device_notices.values())
@@ -283,5 +330,10 @@ class Arcade:
             lines.append(
                 f"Forces and motors are off. {key}, or the right stick's button, starts them."
             )
-        if lines:
+        return lines
+
+    def _draw_notices(self) -> None:
+        # The answer to the status key includes the notices.
+        caption = self._announcer.caption
+        if lines := [caption] if caption else self._notices():
             draw_notice(self._screen.overlay, lines, WIDTH * self.menu.is_open)

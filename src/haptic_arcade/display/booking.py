@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.games.catalog import BUILT_IN
 from haptic_arcade.netplay import meet
 from haptic_arcade.netplay.invitation import Invitation
@@ -23,7 +24,7 @@ def fresh_seed() -> int:
 
 
 class Booking:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, preferences: Preferences) -> None:
         self.request: Start | None = None
         self.meeting: Meeting | None = None
         self.notice = ""
@@ -31,7 +32,7 @@ class Booking:
         self.is_awaited = False
         """Until the request's header has come, reports are of some earlier match."""
         self.is_paused = False
-        self._session = session
+        self._session, self._preferences = session, preferences
         self._begun: Start | None = None
 
     @property
@@ -44,6 +45,8 @@ class Booking:
 
     def start(self, request: Start, invitation: Invitation | None = None) -> None:
         self.leave_meeting()
+        if request.purpose != "backdrop":
+            request = structs.replace(request, aids=self._preferences.aids)
         if invitation is not None:
             self.meeting = meet(self._session, request, invitation)
             return

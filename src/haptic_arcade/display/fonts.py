@@ -32,17 +32,29 @@ def _font(pixels: int, heading: bool) -> panda.DynamicTextFont:
     return font
 
 
-def text_node(
-    text: str, pixels: int, *, heading: bool, align: str, wrap_em: float = 0.0
-) -> panda.NodePath[panda.PandaNode]:
-    """Text that is one unit high, in the x-z plane."""
+def _set(text: str, pixels: int, heading: bool, wrap_em: float) -> panda.TextNode:
     node = panda.TextNode("text")
     node.set_font(_font(pixels, heading))
-    node.set_align(_ALIGNMENTS[align])
     if wrap_em:
         node.set_wordwrap(wrap_em)
     # Panda reads control characters as markup.
     node.set_wtext("".join(letter for letter in text if letter >= " " or letter == "\n"))
+    return node
+
+
+@functools.lru_cache(maxsize=1024)
+def text_extent(text: str, pixels: int, heading: bool, wrap_em: float) -> tuple[float, int]:
+    """Its width, with its size as the unit, and its count of lines."""
+    node = _set(text, pixels, heading, wrap_em)
+    return node.get_width(), max(node.get_num_rows(), 1)
+
+
+def text_node(
+    text: str, pixels: int, *, heading: bool, align: str, wrap_em: float = 0.0
+) -> panda.NodePath[panda.PandaNode]:
+    """Text that is one unit high, in the x-z plane."""
+    node = _set(text, pixels, heading, wrap_em)
+    node.set_align(_ALIGNMENTS[align])
     path = panda.NodePath(node.generate())
     # A page's default border reads as opaque, and would draw a line beside a glyph at its edge.
     for page in path.find_all_textures():

@@ -5,6 +5,7 @@ from haptic_arcade.display.keymap import DIRECTIONS, key_title
 from haptic_arcade.games.game import on_buttons
 from haptic_arcade.servo.records import Header
 
+_ARROWS = [f"arrow_{way}" for way in DIRECTIONS]
 _BUTTON_TITLES = {
     "leftshoulder": "left bumper",
     "rightshoulder": "right bumper",
@@ -38,10 +39,11 @@ def how_to_move(header: Header, controls: Controls, player: int) -> str:
 
     def keys(*ways: str, sets: tuple[int, ...] = ()) -> str:
         sets = sets or controls.key_sets[player]
-        each_set = (
-            "/".join(key_title(controls.keymap[f"keys{n}.{way}"]) for way in ways) for n in sets
+        named = ([controls.keymap[f"keys{n}.{way}"] for way in ways] for n in sets)
+        return " or ".join(
+            "the arrow keys" if each == _ARROWS else "/".join(map(key_title, each))
+            for each in named
         )
-        return " or ".join(each_set)
 
     if source == "device":
         return _how_with_device(header, controls, player, keys(*DIRECTIONS, sets=(1,)))
@@ -102,5 +104,8 @@ def key_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
         (key_title(keymap["view"]), "Change the view (pad: Y)"),
         (key_title(keymap["scope"]), "Scope of force and motors (pad: X)"),
         (f"Esc, {key_title(keymap['pause'])}", "Pause (pad: Start)"),
+        (key_title(keymap["status"]), "Say the status (pad: press left stick)"),
+        (key_title(keymap["repeat"]), "Say that again (pad, in menus: Y)"),
+        (key_title(keymap["speech"]), "Speech on or off"),
         ("F11", "Full screen"),
     ]

@@ -32,7 +32,12 @@ COMMON = (
     Binding("forces", "Stop or start forces", "f"),
     Binding("help", "Help", "h"),
     Binding("pause", "Pause (Esc works too)", "p"),
+    Binding("status", "Say the status", "q"),
+    Binding("repeat", "Say that again", "x"),
+    Binding("speech", "Speech on or off", "f2"),
 )
+# A settings file may be older than these, and have given their keys to something else.
+_LATECOMERS = ("forces", "status", "repeat", "speech")
 _TITLES = {
     "lshift": "Left Shift",
     "rshift": "Right Shift",
@@ -77,10 +82,14 @@ class Keymap:
         rivals = (other for other, key in self._changed.items() if key == default)
         return "" if any(self._gives_way(name, other) for other in rivals) else default
 
+    def name_of(self, key: str, among: Sequence[str]) -> str | None:
+        return next((name for name in among if key and self[name] == key), None)
+
     def _gives_way(self, name: str, other: str) -> bool:
-        if name == "forces":
+        if name in _LATECOMERS:
             return other in self.bindings
-        borrows = any(common.default == self.bindings[name].default for common in COMMON)
+        default = self.bindings[name].default
+        borrows = any(each.default == default and each.name not in _LATECOMERS for each in COMMON)
         return not borrows and any(common.name == other for common in COMMON)
 
     @classmethod

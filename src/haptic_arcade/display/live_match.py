@@ -19,11 +19,13 @@ class LiveMatch:
     def __init__(
         self,
         viewport: Viewport,
+        game: str,
         header: Header,
         changed_keys: dict[str, str],
         send: Callable[[Command], None],
     ) -> None:
-        self.header = header
+        self.game, self.header = game, header
+        """The game is as it was asked for, which may be by the path of its file."""
         self.view = MatchView(viewport, header)
         self.controls = Controls(self.view, changed_keys, send)
         self.frames: deque[Frame] = deque(maxlen=HISTORY_FRAMES)

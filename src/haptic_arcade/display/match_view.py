@@ -45,6 +45,10 @@ class MatchView:
         ]
         self._sting = 0.0
 
+    def set_contrast(self, *, is_high: bool) -> None:
+        if is_high != self.stage.high_contrast:
+            self.stage = Stage(self.stage.viewport, self.header.scene, high_contrast=is_high)
+
     def camera_named(self, name: str) -> Camera:
         named = (camera for camera in self.cameras if camera.name.lower() == name.strip().lower())
         return next(named, self.cameras[0])

@@ -1,17 +1,14 @@
 """A stack of menu pages that works by mouse, keys or pad."""
 
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-
-from haptic_arcade.display.overlay import ACCENT, HOT, INK, SOFT, WARNING, Overlay
-from haptic_arcade.games.scene import WHITE
+from typing import NamedTuple
 
 WIDTH = 540
 MARGIN = 48
 ROW_HEIGHT = 42
-_VALUE_CENTRE = WIDTH - MARGIN - 104
-_VALUE_HALF = 104
+VALUE_CENTRE = WIDTH - MARGIN - 104
+VALUE_HALF = 104
 LONGEST_TEXT = 255
 
 KEY_MOVES = {
@@ -35,6 +32,12 @@ class Row:
     retype: Callable[[str], None] | None = None
     """Makes it a field that holds `text`. Its `value` is shown while that is empty."""
     text: str = ""
+    hint: str = ""
+    """It takes the footer's place while this row is selected."""
+
+    @property
+    def is_heading(self) -> bool:
+        return not (self.choose or self.adjust or self.retype)
 
 
 @dataclass
@@ -55,14 +58,34 @@ class Page:
     """By key."""
     side_table: Sequence[tuple[str, str]] = ()
     """More lines, in a second column."""
+    link: str = ""
+    """Of a broadcast. It is shown with its QR code."""
 
 
-@dataclass
-class _Open:
+@dataclass(eq=False)
+class Place:
+    """An open page, and where the user is on it."""
+
     build: Callable[[], Page]
     selected: int = 0
     first_shown: int = 0
+    has_been_read: bool = False
     row_tops: dict[int, float] = field(default_factory=dict)
+
+
+class Showing(NamedTuple):
+    """The top page at one moment, to be drawn and spoken."""
+
+    place: Place
+    page: Page
+    selected: int
+    notice: str
+    nudges: int
+    """How often a row has been chosen or adjusted, whether or not that changed it."""
+
+    @property
+    def row(self) -> Row:
+        return self.page.rows[self.selected]
 
 
 class Menu:
@@ -70,14 +93,15 @@ class Menu:
 
     def __init__(self) -> None:
         self.notice = ""
-        self._stack: list[_Open] = []
+        self._stack: list[Place] = []
+        self._nudges = 0
 
     @property
     def is_open(self) -> bool:
         return bool(self._stack)
 
     def open(self, build: Callable[[], Page]) -> None:
-        self._stack.append(_Open(build))
+        self._stack.append(Place(build))
         self.notice = ""
 
     def close_all(self) -> None:
@@ -111,11 +135,14 @@ class Menu:
         top, row = self._stack[-1], self._selected_row()
         if move in ("up", "down") or (move == "choose" and row.retype):
             top.selected = (top.selected + (-1 if move == "up" else 1)) % len(top.build().rows)
+            self.notice = ""
         elif move == "back":
             self.back()
         elif move == "choose" and row.choose:
+            self._nudges += 1
             row.choose()
         elif row.adjust:
+            self._nudges += 1
             row.adjust(-1 if move == "left" else 1)
 
     def point(self, x: float, y: float, *, click: bool) -> None:
@@ -124,75 +151,14 @@ class Menu:
             if x < WIDTH and row_top <= y < row_top + ROW_HEIGHT:
                 top.selected = index
                 if click and not self._selected_row().retype:
-                    lower = _VALUE_CENTRE - _VALUE_HALF - 20 < x < _VALUE_CENTRE
+                    lower = VALUE_CENTRE - VALUE_HALF - 20 < x < VALUE_CENTRE
                     self.move("left" if lower and top.build().rows[index].adjust else "choose")
                 return
 
-    def draw(self, overlay: Overlay) -> None:
+    def showing(self) -> Showing | None:
+        if not self._stack:
+            return None
         top = self._stack[-1]
         page = top.build()
-        text_width = WIDTH - 2 * MARGIN
-        overlay.panel(0, 0, WIDTH, overlay.height, INK, 0.9)
-        overlay.panel(WIDTH, 0, 2, overlay.height, HOT, 0.8)
-        overlay.title(page.title.upper(), MARGIN, 92)
-        y = 128.0
-        if page.subtitle:
-            y += overlay.text(page.subtitle, MARGIN, y, 18, SOFT, wrap=text_width)
-        y = _draw_table(overlay, page.table, MARGIN, y)
-        if page.side_table:
-            overlay.panel(WIDTH + 2, 0, overlay.width - WIDTH, overlay.height, INK, 0.9)
-            _draw_table(overlay, page.side_table, WIDTH + MARGIN, 128)
-        # A long notice, such as where to get a driver, takes its room from the rows.
-        bottom = overlay.height - 76 - 21 * max(len(textwrap.wrap(self.notice, 54)) - 2, 0)
-        self._draw_rows(overlay, top, page.rows, y + 4, bottom)
-        if page.note:
-            y += len(page.rows) * ROW_HEIGHT + 70
-            overlay.text(page.note[0].upper(), MARGIN, y, 16, HOT, heading=True)
-            overlay.text(page.note[1], MARGIN, y + 28, 18, SOFT, wrap=text_width)
-        color = WARNING if self.notice else SOFT
-        overlay.text(self.notice or page.footer, MARGIN, bottom + 26, 16, color, wrap=text_width)
-
-    def _draw_rows(
-        self, overlay: Overlay, top: _Open, rows: Sequence[Row], y: float, bottom: float
-    ) -> None:
-        room = max(int((bottom - y) / ROW_HEIGHT), 1)
-        top.selected = min(top.selected, len(rows) - 1)
-        top.first_shown = min(max(top.first_shown, top.selected - room + 1), top.selected)
-        if len(rows) > room:
-            share = room * ROW_HEIGHT / len(rows)
-            overlay.panel(WIDTH - 18, y + top.first_shown * share, 4, room * share, SOFT, 0.6)
-        top.row_tops.clear()
-        for index, row in list(enumerate(rows))[top.first_shown : top.first_shown + room]:
-            top.row_tops[index] = y
-            selected = index == top.selected
-            if selected:
-                overlay.panel(MARGIN - 18, y, WIDTH - 2 * MARGIN + 36, ROW_HEIGHT - 2, ACCENT, 0.16)
-                overlay.panel(MARGIN - 18, y, 4, ROW_HEIGHT - 2, ACCENT)
-            color = ACCENT if selected else WHITE
-            overlay.text(_clipped(row.title, 24 if row.value else 40), MARGIN, y + 27, 20, color)
-            if row.retype:
-                left = MARGIN + 110
-                overlay.panel(left, y + 5, WIDTH - MARGIN - left, ROW_HEIGHT - 12, SOFT, 0.14)
-                text = row.text if len(row.text) <= 28 else "…" + row.text[-27:]
-                shown = text + "|" * selected if text else row.value
-                overlay.text(shown, left + 10, y + 27, 18, color if text else SOFT)
-            elif row.value:
-                value = _clipped(row.value, 22)
-                overlay.text(value, _VALUE_CENTRE, y + 27, 18, color, align="center")
-            for side, arrow in ((-1, "‹"), (1, "›")) if row.adjust else ():
-                x = _VALUE_CENTRE + side * _VALUE_HALF
-                overlay.text(arrow, x, y + 29, 28, color if selected else SOFT, align="center")
-            y += ROW_HEIGHT
-
-
-def _draw_table(overlay: Overlay, table: Sequence[tuple[str, str]], x: float, y: float) -> float:
-    """Give the baseline that would come next."""
-    for lead_in, line in table:
-        indent = 130 if lead_in else 0
-        overlay.text(lead_in, x, y, 17, ACCENT)
-        y += 9 + overlay.text(line, x + indent, y, 17, wrap=WIDTH - 2 * MARGIN - indent)
-    return y
-
-
-def _clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+        top.selected = min(top.selected, len(page.rows) - 1)
+        return Showing(top, page, top.selected, self.notice, self._nudges)

@@ -3,23 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
 
-from haptic_arcade.display.menu import Menu, Page, Row
-from haptic_arcade.display.preferences import Preferences
+from haptic_arcade.display.menu import Page, Row
+from haptic_arcade.display.page_parts import Host, back_row
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.netplay.invitation import USUAL_PORT, Invitation, hosting, joining
 
 _HOW_TO_TYPE = "Move to a line and type. Backspace erases."
-
-
-class Host(Protocol):
-    menu: Menu
-    preferences: Preferences
-
-    def play(self, game: str, invitation: Invitation | None = None) -> None: ...
-    def remember(self) -> None: ...
-    def leave_meeting(self) -> None: ...
 
 
 @dataclass
@@ -57,7 +47,7 @@ def _host_page(host: Host, game: str, form: _Form) -> Page:
         ),
         _field("Port", form, "place", "Type it"),
         _field("Join code", form, "code", "Made up for you"),
-        Row("Back", host.menu.back),
+        back_row(host),
     ]
     subtitle = "You play alone until somebody joins with the code. Your settings apply to both."
     return Page("Host", rows, subtitle, _HOW_TO_TYPE)
@@ -74,7 +64,7 @@ def _join_page(host: Host, game: str, form: _Form) -> Page:
         _field("Host", form, "place", "Name or address"),
         _field("Join code", form, "code", "Type it"),
         Row("Join", partial(_meet, host, game, invite)),
-        Row("Back", host.menu.back),
+        back_row(host),
     ]
     subtitle = "The host's screen shows both. You play with the seat chosen for player 1."
     return Page("Join", rows, subtitle, _HOW_TO_TYPE, on_leave=host.leave_meeting)

@@ -3,6 +3,7 @@
 Coordinates run right and down from the top left. The screen is at least 1280 by 720 of them.
 """
 
+import functools
 import math
 from collections.abc import Callable, Hashable
 
@@ -12,8 +13,9 @@ from panda3d import core as panda
 
 from haptic_arcade.display import meshes
 from haptic_arcade.display.canvas import SIZE, Canvas
+from haptic_arcade.display.contrast import BLACK, TEXT, at_least
 from haptic_arcade.display.effects import Node
-from haptic_arcade.display.fonts import LINE_SPACING, text_node
+from haptic_arcade.display.fonts import LINE_SPACING, text_extent, text_node
 from haptic_arcade.display.shaders import shader
 from haptic_arcade.display.viewport import flat_camera
 from haptic_arcade.games.scene import WHITE, Color
@@ -23,6 +25,7 @@ SOFT: Color = (0.68, 0.65, 0.88)
 ACCENT: Color = (0.1, 0.9, 1.0)
 HOT: Color = (1.0, 0.25, 0.7)
 WARNING: Color = (1.0, 0.85, 0.3)
+_QR_BORDER = 4
 
 
 class Overlay:
@@ -42,6 +45,8 @@ class Overlay:
         self._drawn: dict[Hashable, Node] = {}
         self.width, self.height = map(float, SIZE)
         self._scale = 1.0
+        self.high_contrast = False
+        """Ink is then solid black, and all text is bright and stands on it."""
 
     def begin(self) -> None:
         width, height = self._canvas.size
@@ -74,17 +79,33 @@ class Overlay:
         wrap: float = 0.0,
     ) -> float:
         """`y` is the first baseline. Return the height that it took."""
-        pixels = min(max(round(size * self._scale), 4), 500)
+        width, height = self.measure(text, size, heading=heading, wrap=wrap)
+        if self.high_contrast and color != BLACK and text:
+            left = x - width * {"left": 0.0, "center": 0.5, "right": 1.0}[align]
+            self.panel(left - size / 8, y - 0.9 * size, width + size / 4, height - size / 10, INK)
+            color = at_least(color, TEXT)
+        pixels = self._pixels_of(size)
 
         def make() -> Node:
-            node = text_node(text, pixels, heading=heading, align=align, wrap_em=wrap / size)
-            node.set_tag("lines", str(_line_count(node)))
+            node = text_node(text, pixels, heading=heading, align=align, wrap_em=wrap_em)
             node.set_scale(pixels)
             return node
 
-        node = self._node(("text", text, pixels, align, heading, wrap, x, y), make)
+        wrap_em = wrap * self._scale / pixels
+        node = self._node(("text", text, pixels, align, heading, wrap_em, x, y), make)
         self._place(node, x, y, color, 1.0)
-        return LINE_SPACING * size * int(node.get_tag("lines"))
+        return height
+
+    def measure(
+        self, text: str, size: float, *, heading: bool = False, wrap: float = 0.0
+    ) -> tuple[float, float]:
+        """The width and height that it would take."""
+        pixels = self._pixels_of(size)
+        width_em, lines = text_extent(text, pixels, heading, wrap * self._scale / pixels)
+        return width_em * pixels / self._scale, lines * round(LINE_SPACING * pixels) / self._scale
+
+    def _pixels_of(self, size: float) -> int:
+        return min(max(round(size * self._scale), 4), 500)
 
     def title(
         self,
@@ -99,12 +120,15 @@ class Overlay:
     ) -> None:
         """A heading with a hard shadow, which keeps it legible over anything."""
         drop = math.ceil(size / 24)
-        self.text(text, x + drop, y + drop, size, shadow, align=align, heading=True)
+        if not self.high_contrast:
+            self.text(text, x + drop, y + drop, size, shadow, align=align, heading=True)
         self.text(text, x, y, size, color, align=align, heading=True)
 
     def panel(
         self, x: float, y: float, width: float, height: float, color: Color, alpha: float = 1.0
     ) -> None:
+        if self.high_contrast and color == INK:
+            color, alpha = BLACK, 1.0
         node = self._node(("panel", len(self._drawn)), lambda: meshes.node_of(self._unit_panel))
         node.set_scale(max(round(width * self._scale), 1), 1, max(round(height * self._scale), 1))
         self._place(node, x, y, color, alpha)
@@ -142,6 +166,24 @@ class Overlay:
         node.set_scale(self._scale)
         self._place(node, x, y, color, 1.0)
 
+    def qr_code(self, text: str, x: float, y: float, most_side: float) -> float:
+        """Return the length of its side, which has a whole number of pixels for each module."""
+        modules = _qr_modules(text)
+        count = len(modules) + 2 * _QR_BORDER
+        module = max(int(most_side * self._scale / count), 1) / self._scale
+        self.panel(x, y, count * module, count * module, WHITE)
+
+        def make() -> Node:
+            corners = np.argwhere(modules)[:, None] + _QR_BORDER + (1 + meshes.SQUARE) / 2
+            mesh = meshes.blank(len(corners))
+            mesh[..., 0], mesh[..., 2] = corners[..., 1], -corners[..., 0]
+            return meshes.node_of(mesh)
+
+        node = self._node(("code", text), make)
+        node.set_scale(module * self._scale)
+        self._place(node, x, y, BLACK, 1.0)
+        return count * module
+
     def _node(self, key: Hashable, make: Callable[[], Node]) -> Node:
         node = self._drawn.get(key) or self._last.pop(key, None)
         if node is None:
@@ -156,6 +198,8 @@ class Overlay:
         node.set_bin("fixed", len(self._drawn))
 
 
-def _line_count(text: Node) -> int:
-    bounds = text.get_tight_bounds()
-    return 1 if bounds is None else 1 + max(round(-bounds[0].z / LINE_SPACING - 0.1), 0)
+@functools.cache
+def _qr_modules(text: str) -> NDArray[np.uint8]:
+    import segno  # noqa: PLC0415 - only a broadcast needs it
+
+    return np.array(segno.make_qr(text, error="l").matrix, np.uint8)

@@ -67,7 +67,7 @@ class Overrides:
     """Choices from the command line. They hold for one run, and are not remembered."""
 
     def __init__(self, preferences: Preferences, chosen: Mapping[str, Value]) -> None:
-        self._preferences, self._chosen = preferences, dict(chosen)
+        self.preferences, self._chosen = preferences, dict(chosen)
         self._stored = {key: getattr(preferences, key) for key in chosen}
         for key, value in chosen.items():
             setattr(preferences, key, value)
@@ -75,9 +75,9 @@ class Overrides:
     def save_the_rest(self) -> None:
         """One that has been changed in the menu since is the user's own, and is saved too."""
         for key, value in self._chosen.items():
-            if getattr(self._preferences, key) != value:
+            if getattr(self.preferences, key) != value:
                 self._stored.pop(key, None)
-        save_preferences(structs.replace(self._preferences, **self._stored))
+        save_preferences(structs.replace(self.preferences, **self._stored))
 
 
 def check_speed(speed: float) -> None:

@@ -3,23 +3,28 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from haptic_arcade.display.keymap import is_bindable
+from haptic_arcade.display.announcer import SPEECH_COMMANDS
+from haptic_arcade.display.keymap import Keymap, is_bindable
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import KEY_MOVES, PAD_MOVES, Menu
+from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.window import Key
 from haptic_arcade.errors import ArcadeError
 
 _PAD_COMMANDS = {"start": "pause", "back": "help", "y": "view", "x": "scope"}
+_PAD_SPEECH_IN_MENUS = {"leftstick": "status", "y": "repeat"}
 
 
 class Program(Protocol):
     menu: Menu
     match: LiveMatch | None
+    preferences: Preferences
 
     @property
     def needs_focus(self) -> bool: ...
     def command(self, live: LiveMatch, command: str) -> None: ...
+    def speech_command(self, command: str) -> None: ...
     def resume(self) -> None: ...
     def remember(self) -> None: ...
 
@@ -57,6 +62,8 @@ class Router:
 
     def _press_key(self, key: Key) -> None:
         live, fresh = self._program.match, key.pressed and not key.repeat
+        keymap = live.controls.keymap if live else Keymap(self._program.preferences.keys)
+        spoken = keymap.name_of(key.name, SPEECH_COMMANDS) if fresh else None
         if self._key_taker is not None:
             if fresh and (key.name == "escape" or is_bindable(key.name)):
                 self._finish_binding(None if key.name == "escape" else key.name)
@@ -70,11 +77,16 @@ class Router:
                 self._menu.point(*self._screen.overlay.from_pixels(self._pointer), click=True)
             elif move and (fresh or move not in ("choose", "back")):
                 self._menu.move(move)
-            elif fresh and live and live.held.held and key.name == live.controls.keymap["pause"]:
+            elif fresh and live and live.held.held and key.name == keymap["pause"]:
                 self._program.resume()
+            elif spoken:
+                self._program.speech_command(spoken)
+        elif spoken:
+            self._program.speech_command(spoken)
+            if live is not None:  # a user's game may have an action on the same key
+                live.controls.press(key)
         elif live is not None:
             live.controls.press(key)
-            keymap = live.controls.keymap
             commands = {keymap[name]: name for name in ("view", "scope", "help", "pause", "forces")}
             commands |= {"escape": "pause", "f1": "help"}
             if fresh and key.name in commands:
@@ -95,5 +107,7 @@ class Router:
         elif self._menu.is_open:
             if button in PAD_MOVES:
                 self._menu.move(PAD_MOVES[button])
+            elif button in _PAD_SPEECH_IN_MENUS:
+                self._program.speech_command(_PAD_SPEECH_IN_MENUS[button])
         elif self._program.match is not None and button in _PAD_COMMANDS:
             self._program.command(self._program.match, _PAD_COMMANDS[button])

@@ -8,6 +8,7 @@ from haptic_arcade.servo.records import SAMPLE_WIDTH, Frame, SeatInfo
 
 COLUMNS = 140
 WIDTH, HEIGHT = 280, 214
+_TOP = 0.73  # below a scene's scoreboard, and in its coordinates
 _FORCE_HALF, _MOTOR_HALF = 48, 24
 # For each axis of force: its name, the room that the name takes, and its colour.
 _AXES = (("sideways", 68, WHITE), ("forward", 62, WARNING), ("up", 26, HOT))
@@ -25,7 +26,7 @@ class Scope:
     def draw(self, overlay: Overlay, past: list[Frame]) -> None:
         self._take(past)
         x = 16 if self._player == 0 else overlay.width - WIDTH - 36
-        y = 96
+        y = overlay.from_screen((0, _TOP))[1]
         overlay.panel(x, y, WIDTH + 20, HEIGHT, INK, 0.6)
         overlay.panel(x, y, WIDTH + 20, 2, self._color)
         x += 10

@@ -13,7 +13,8 @@ import threading
 import time
 from typing import Any, Self
 
-ANSWER_WITHIN_S = 8.0
+# Opening may start a speech server, and list its thousands of voices.
+OPEN_WITHIN_S, ANSWER_WITHIN_S = 15.0, 4.0
 LAST_WORDS_S = 15.0
 _WINDOWS_READERS = (b'"nvda.exe"', b'"jfw.exe"', b'"narrator.exe"')
 # These speak whether or not anybody uses a screen reader.
@@ -54,7 +55,7 @@ class ScreenReader:
         if importlib.util.find_spec("prism") is not None:
             with contextlib.suppress(OSError):
                 reader = cls(or_voice=or_voice)
-                if reader._ask(""):
+                if reader._ask("", OPEN_WITHIN_S):
                     return reader
                 reader.close()
         return None
@@ -63,17 +64,17 @@ class ScreenReader:
         """Say one line, and tell whether that worked."""
         # Some voices take text in angle brackets as markup, and eSpeak [[this]] as phonemes.
         plain = text.translate(str.maketrans("<>[]", "()()"))
-        return self._ask(f"{interrupt:d}{plain}\n")
+        return self._ask(f"{interrupt:d}{plain}\n", ANSWER_WITHIN_S)
 
     def close(self) -> None:
         """It finishes its sentence, and goes."""
         threading.Thread(target=self._process.communicate, daemon=True).start()
 
-    def _ask(self, line: str) -> bool:
+    def _ask(self, line: str, within_s: float) -> bool:
         process = self._process
         assert process.stdin is not None
         assert process.stdout is not None
-        watchdog = threading.Timer(ANSWER_WITHIN_S, process.kill)
+        watchdog = threading.Timer(within_s, process.kill)
         watchdog.daemon = True
         watchdog.start()
         try:

@@ -9,6 +9,7 @@ import numpy as np
 from panda3d import core as panda
 
 from haptic_arcade.display import meshes
+from haptic_arcade.display.contrast import in_high_contrast
 from haptic_arcade.display.effects import Confetti, Flashes, Node, Trail
 from haptic_arcade.display.shaders import shader
 from haptic_arcade.display.signs import Sign
@@ -57,8 +58,10 @@ def _as_light(node: Node, shader_name: str) -> Node:
 
 
 class Stage:
-    def __init__(self, viewport: Viewport, scene: Scene) -> None:
-        self.viewport = viewport
+    def __init__(self, viewport: Viewport, scene: Scene, *, high_contrast: bool = False) -> None:
+        self.viewport, self.high_contrast = viewport, high_contrast
+        followed = scene.followed_bodies  # of the scene that the frames were made for
+        scene = in_high_contrast(scene) if high_contrast else scene
         self._root = root = panda.NodePath(panda.PandaNode("stage"))
         root.set_shader(shader("solid"))
         root.set_antialias(panda.AntialiasAttrib.M_multisample)
@@ -67,7 +70,6 @@ class Stage:
         viewport.camera.node().set_camera_mask(_SEEN_BY_EYE)
         self._radius_m = scene.radius_m
         self._place_lamp(scene)
-        followed = scene.followed_bodies
         self._bodies = {body: root.attach_new_node(f"body {body}") for body in followed}
         self._signs: list[Sign] = []
         self._batches: dict[_Batch, Node] = {}
@@ -105,7 +107,8 @@ class Stage:
         self._aimed = (camera, shift, zoom, width, height)
         self._point(self.viewport.camera, camera, width / height, zoom, shift)
         for batch, node in self._batches.items():
-            is_own = camera.body is not None and batch.body == camera.body
+            # A player's eye is inside their body. Other cameras may ride with scenery.
+            is_own = None not in (camera.player, camera.body) and batch.body == camera.body
             unseen = is_own or (batch.unseen_by is not None and batch.unseen_by == camera.player)
             (node.hide if unseen else node.show)(_SEEN_BY_EYE)
         self._show_inset(None if shift else self._inset, width / height)

@@ -6,9 +6,10 @@ import time
 
 from msgspec import structs
 
-from haptic_arcade.devices.pads import PAD_RATE_HZ, Pad, Pads, Press
+from haptic_arcade.devices.pads import PAD_RATE_HZ, Pads, Press
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo import messages
+from haptic_arcade.servo.audition import Audition, try_pad
 from haptic_arcade.servo.link import Link, LinkClosedError
 from haptic_arcade.servo.match import Match, explain_stop
 from haptic_arcade.servo.messages import Command, Report
@@ -19,10 +20,16 @@ from haptic_arcade.servo.thinking import ThinksElsewhere
 
 # About five seconds of frames. Past it the match waits, so that nothing goes unrecorded.
 MAX_BACKLOG_BYTES = 1 << 19
-TRIAL_LEVEL = 0.6
-FORCES_BUTTON = "rightstick"
+FORCES_BUTTON, STATUS_BUTTON = "rightstick", "leftstick"
 # In exchanges: a quarter of a second, and two seconds.
 GAUGE_EVERY, LOOK_EVERY = PAD_RATE_HZ // 4, 2 * PAD_RATE_HZ
+
+
+def _status_of(match: Match) -> str:
+    people = [player for player, seat in enumerate(match.seats) if seat.info.is_person] or [0]
+    if len(people) == 1:
+        return str(match.game.status(people[0]))
+    return "\n".join(f"Player {player + 1}: {match.game.status(player)}" for player in people)
 
 
 class Servo:
@@ -43,6 +50,7 @@ class Servo:
         """From another machine, for the match that is about to start."""
         # It outlasts the match, since whoever stopped them may have put their device down.
         self._forces_on = True
+        self._audition: Audition | None = None
 
     def run(self) -> None:
         """Serve until the main process goes. However this ends, every output is off."""
@@ -73,6 +81,7 @@ class Servo:
         return self._match is not None and any(seat.info.is_person for seat in self._match.seats)
 
     def stop_outputs(self) -> None:
+        self._audition = None
         if self._match is not None:
             self._match.stop_outputs()
         for pad in self._pads.places:
@@ -154,6 +163,7 @@ class Servo:
         for press in presses:
             self._press(press)
         self._tend_devices()
+        self._tend_audition()
         self._thinker.poll()
         for command in link.receive():
             self._obey(command)
@@ -181,6 +191,15 @@ class Servo:
             if self._exchanges % GAUGE_EVERY == 0 and not self._held.held:
                 for player, hookup in hookups.items():
                     self._link.queue(hookup.gauge(player, match.steps / STEP_HZ))
+
+    def _tend_audition(self) -> None:
+        if self._audition is None:
+            return
+        if self._is_felt and not self._held.held:
+            self._audition.stop()
+            self._audition = None
+        elif not self._audition.go_on(self._strengths.overall):
+            self._audition = None
 
     def _announce_devices(self) -> None:
         self._pads.changed = False
@@ -232,6 +251,9 @@ class Servo:
             self._link.queue(messages.PadPressed(press.button))
         if (match := self._match) is not None:
             for player, seat in enumerate(match.seats):
+                is_asked = press.pressed and press.button == STATUS_BUTTON and not self._paused
+                if is_asked and seat.pad is press.pad:
+                    self._link.queue(messages.Status(str(match.game.status(player))))
                 for action in match.game.offered_actions if seat.pad is press.pad else ():
                     if action.button == press.button:
                         self._act(match, messages.Act(player, action.name, press.pressed))
@@ -266,18 +288,14 @@ class Servo:
             case messages.Strengths():
                 self._strengths = command
                 self._apply_strengths()
-            case messages.TryPad(number, motor):
+            case messages.TryPad(number, motor) if self._forces_on:
                 for pad in self._pads.present:
                     if pad.number == number and pad.abilities.motors:
-                        pad.vibrate(self._trial_drives(pad, motor), 0.0)
+                        try_pad(pad, motor, self._strengths.overall)
+            case messages.TryCue(cue) if self._forces_on:
+                self._audition = Audition(cue, self._pads.present)
             case _ if self._match is not None:
                 self._pass_to_match(self._match, command)
-
-    def _trial_drives(self, pad: Pad, motor: int | None) -> tuple[float, ...]:
-        if motor is not None:
-            return tuple(each.threshold * (n == motor) for n, each in enumerate(pad.motor_ranges))
-        level = TRIAL_LEVEL * self._strengths.overall * pad.strength
-        return tuple(each.drive(level) for each in pad.motor_ranges)
 
     def _pass_to_match(self, match: Match, command: Command) -> None:
         seats = match.seats
@@ -300,3 +318,5 @@ class Servo:
                 match.hear(packet)
             case messages.Act():
                 self._act(match, command)
+            case messages.AskStatus():
+                self._link.queue(messages.Status(_status_of(match)))

@@ -11,6 +11,7 @@ from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.peer.packets import Packet
 from haptic_arcade.servo.records import Record
 from haptic_arcade.servo.seat_spec import SeatSpec
+from haptic_arcade.tracks import Cue
 
 WAITING = "Waiting for the other player."
 """The reason for the brief hold at either end of a match between two machines."""
@@ -128,6 +129,22 @@ class TryPad(Message, frozen=True):
     """Run only this motor, at its threshold."""
 
 
+class TryCue(Message, frozen=True):
+    """Play it on the gamepads, unless a person's match is running or forces are off."""
+
+    cue: Cue
+
+
+class AskStatus(Message, frozen=True):
+    """Of the people at this machine."""
+
+
+class Status(Message, frozen=True):
+    """The answer to that, or to a gamepad's status button."""
+
+    text: str
+
+
 class Begun(Message, frozen=True):
     """The records that follow belong to this request."""
 
@@ -229,8 +246,11 @@ class Unjoined(Message, frozen=True):
 
 
 _Controls = Point | Steer | Walk | Turn | Act | Look | SwitchForces
-Command = Start | Stop | Pause | Stalled | Strengths | TryPad | Heard | _Controls
+Command = (
+    Start | Stop | Pause | Stalled | Strengths | TryPad | TryCue | AskStatus | Heard | _Controls
+)
 _Network = Told | Refused | Notice | Unjoined
 _Devices = Found | PadPressed | Gauge | Opening | Unguarded
-Report = Record | Begun | Compiling | Held | Retuned | Forces | Failed | _Devices | _Network
+_Match = Begun | Held | Retuned | Status | Failed
+Report = Record | Compiling | Forces | _Match | _Devices | _Network
 Listener = Callable[[Report], None]
