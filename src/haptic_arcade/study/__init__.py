@@ -1,0 +1,1 @@
+"""Experiments with the maze's marble, and their reports."""
