@@ -173,7 +173,7 @@ def test_strangers_are_told_why_not_and_never_keep_the_real_guest_out(host, join
     for words, cause in (
         ((b"GET / HTTP/1.1\r\n\r\n",), "not both Haptic Arcade"),
         ((b"\xff" + os.urandom(100_000),), "not both Haptic Arcade"),
-        ((b"HAPTIC-ARCADE 0002\n", HELLO), "version 1 and the other version 2"),
+        ((b"HAPTIC-ARCADE 0001\n", HELLO), "version 1 and the other version 2"),
         ((GREETING, b"\xff\xff"), "over 4096 bytes"),
         ((GREETING, b"\x00\x02\xc1\xc1"), "not valid"),
         ((GREETING, b"\x0f\xa0" + b"\x91" * 4000), "not valid"),

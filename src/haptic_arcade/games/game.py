@@ -19,6 +19,8 @@ from haptic_arcade.physics import Body, Contact, Hand, Swing, Vec3, World
 from haptic_arcade.physics.checks import positive, triple, within
 from haptic_arcade.tracks import STILL, Cue, Levels
 
+SLOWEST_PACE = 0.5
+
 Level = Literal["easy", "medium", "hard"]
 # A bot that only follows `Game.target` moves this much as fast as a stick would move its hand.
 _CHASING_PACES = {"easy": 0.5, "medium": 1.0, "hard": 2.0}
@@ -66,6 +68,8 @@ class Reach(Struct, frozen=True):
     """The hand throws along its last axis, and the game is given its Swing."""
     window_m: float = 0.0
     """How far the hand goes as the pointer crosses the window's height. At 0 it stays under it."""
+    wind_up_s: float = 1.8
+    """For a throw: how long a stick or key is held to reach a comfortable flick."""
 
     @property
     def is_pose(self) -> bool:

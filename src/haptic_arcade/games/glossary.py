@@ -62,11 +62,12 @@ def _event_entries(game: type[AnyGame]) -> Iterator[Entry]:
 
 def _hum_entries(game: type[AnyGame]) -> Iterator[Entry]:
     for title, meaning, levels in game.hum_meanings:
-        cue = Cue(*(((0.0, level), (HUM_S, level)) for level in levels), taps_s=())
+        left, right = (((0.0, level), (HUM_S, level)) for level in levels)
         tones = tuple(
             Tone(hz, 2 * HUM_S, level=level) for hz, level in zip(MOTOR_HZ, levels, strict=True)
         )
-        yield Entry(title, meaning, cue, tones, (levels[1] - levels[0]) / (max(levels) or 1.0))
+        pan = (levels[1] - levels[0]) / (max(levels) or 1.0)
+        yield Entry(title, meaning, Cue(left, right), tones, pan)
 
 
 def _guide_entries() -> Iterator[Entry]:

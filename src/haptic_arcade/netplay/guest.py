@@ -54,7 +54,8 @@ class Guest(Meeting):
             return LinkLostError(f"{cause}. Check the address, and that they are hosting")
         ending = None
         try:
-            wire.send(Hello(own.code, self._game.name, self._request.seats[0].axes))
+            request = self._request
+            wire.send(Hello(own.code, self._game.name, request.seats[0].axes, request.aids.pace))
             if not isinstance(terms := await wire.receive(first=True), Begin):
                 raise RefusingError("the host did not begin a match")
             ending = await self._converse(wire, terms)

@@ -97,8 +97,7 @@ class Host(Meeting):
     def _ask_again(self, wire: Wire) -> None:
         assert self._guest is not None
         request, number = self._request, self._terms.match + 1 if self._terms else 0
-        terms = Begin(
-            number, request.seed ^ number, request.seconds, request.settings, request.seats[0].axes
-        )
+        axes, pace = request.seats[0].axes, min(request.aids.pace, self._guest.pace)
+        terms = Begin(number, request.seed ^ number, request.seconds, request.settings, axes, pace)
         wire.send(terms)
         self._play_together(terms, request.settings, self._guest.hand_axes, request.seconds)

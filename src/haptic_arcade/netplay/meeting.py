@@ -185,6 +185,7 @@ class Meeting(ABC):
                 seconds=seconds,
                 settings={k: v for k, v in settings.items() if k not in self._game.solo_settings},
                 shared_match=terms.match,
+                aids=structs.replace(self._request.aids, pace=terms.pace),
             )
         )
 

@@ -13,9 +13,10 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
+from haptic_arcade.games.game import SLOWEST_PACE
 from haptic_arcade.servo.peer.packets import Compact, Count, Packet
 
-VERSION = 1
+VERSION = 2
 GREETING = b"HAPTIC-ARCADE %04d\n" % VERSION
 MAX_MESSAGE_BYTES = 4096
 # Twice the most that play sends. The burst covers what piles up behind a stall.
@@ -26,6 +27,7 @@ PARTING_S = 1.0
 
 _Word = Annotated[str, Meta(pattern=r"\A[ -~]{0,64}\Z")]
 _Axes = Annotated[int, Meta(ge=1, le=3)]
+_Pace = Annotated[float, Meta(ge=SLOWEST_PACE, le=1)]
 _Value = bool | int | Annotated[float, Meta(ge=-1e9, le=1e9)] | _Word
 
 
@@ -33,6 +35,7 @@ class Hello(Compact, frozen=True, tag=1):
     code: Annotated[str, Meta(max_length=256)]
     game: _Word
     hand_axes: _Axes
+    pace: _Pace = 1.0
 
 
 class Begin(Compact, frozen=True, tag=2):
@@ -43,6 +46,8 @@ class Begin(Compact, frozen=True, tag=2):
     seconds: Annotated[float, Meta(gt=0, le=86_400)] | None
     settings: Annotated[dict[_Word, _Value], Meta(max_length=32)]
     hand_axes: _Axes
+    pace: _Pace = 1.0
+    """The slower of the two that the players asked for."""
 
 
 class Again(Compact, frozen=True, tag=3):

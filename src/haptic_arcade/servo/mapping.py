@@ -33,6 +33,11 @@ LEVEL_PER_ROOT_N = 0.22
 UNFELT_N = 0.12
 
 
+def facing_sign(reach: Reach, screen_right: Vec3) -> float:
+    """-1 if the screen shows its player's right on the left."""
+    return -1.0 if dot(reach.axes[0], screen_right) < -0.5 else 1.0
+
+
 class Mapping:
     """Joins one hand to one device.
 
@@ -136,7 +141,7 @@ class Mapping:
     def face(self, screen_right: Vec3) -> None:
         """Turn the device round if the screen shows its player's right on the left."""
         own = self._reach.axes
-        sign = -1.0 if dot(own[0], screen_right) < -0.5 else 1.0
+        sign = facing_sign(self._reach, screen_right)
         right = scaled(own[0], sign)
         if right == load(self._state.axes[0]):
             return

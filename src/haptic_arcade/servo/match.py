@@ -14,15 +14,29 @@ from msgspec import structs
 
 from haptic_arcade.errors import ArcadeError, FaultError, OutOfReachError
 from haptic_arcade.games.catalog import find_game
-from haptic_arcade.games.game import Event, on_buttons
+from haptic_arcade.games.game import SLOWEST_PACE, Event, on_buttons
 from haptic_arcade.games.options import settings_from
 from haptic_arcade.games.scene import checked_scene
 from haptic_arcade.games.sharing import SharedGame
+from haptic_arcade.games.signals import SIGNALS
+from haptic_arcade.games.words import spoken
 from haptic_arcade.physics import STEP_HZ, STEP_S
+from haptic_arcade.physics.kernel.vectors import ZERO
+from haptic_arcade.servo.course import aided_course
+from haptic_arcade.servo.guide import Guide
 from haptic_arcade.servo.messages import Start
 from haptic_arcade.servo.peer.packets import SYNC_HZ, Packet
 from haptic_arcade.servo.peer.peer import Peer
-from haptic_arcade.servo.records import FRAME_HZ, Frame, Header, Input, Record, Result, Timing
+from haptic_arcade.servo.records import (
+    FRAME_HZ,
+    Frame,
+    Header,
+    Input,
+    Record,
+    Result,
+    Timing,
+    first_person_in,
+)
 from haptic_arcade.servo.seat import NOMINAL, Seat, abilities_of
 from haptic_arcade.servo.seat_spec import settle_seats
 from haptic_arcade.servo.thinking import Thinker, ThinksAtOnce
@@ -62,7 +76,10 @@ class Match:
             pads=None if pads is None else list(pads),
             turns=game_type.takes_turns,
         )
-        self.game = game = game_type(settings, request.seed, [spec.axes for spec in specs])
+        aids, hand_axes = request.aids, [spec.axes for spec in specs]
+        if not SLOWEST_PACE <= aids.pace <= 1:
+            raise ArcadeError(f"The speed must be from {SLOWEST_PACE:g} to 1, not {aids.pace:g}.")
+        self.game = game = game_type(settings, request.seed, hand_axes, aids.pace)
         walkers = sum(spec.source in ("mouse", "keys", "device") for spec in specs)
         if game.hands[0][1].is_pose and walkers > 1:
             raise ArcadeError(
@@ -88,6 +105,15 @@ class Match:
             )
             for player, spec in enumerate(specs)
         ]
+        infos = tuple(seat.info for seat in self.seats)
+        self._people = [player for player, info in enumerate(infos) if info.is_person]
+        self._grips = {
+            (player, action.name)
+            for player in self._people
+            for action in game.offered_actions
+            if aids.grip_toggles and action.by_hand and not action.momentary
+        }
+        self._guide: Guide | None = None
         self._thinker = thinker or ThinksAtOnce()
         self._thinker.begin(request.game, game_type)
         self._swinging = [seat for seat in self.seats if seat.swings_by_hand]
@@ -128,6 +154,12 @@ class Match:
             self._next_sync = _SYNC_STEPS // 2 - STEP_HZ // 1000  # clear of rules and frames
         if output is not None:
             scene = checked_scene(game.scene(), len(game.world.bodies))
+            if aids.guide and game.has_guide():
+                # There is one pair of speakers, so only one player can have it.
+                self._guide = Guide(game, first_person_in(infos))
+                self.seats[self._guide.player].guide = self._guide
+                sounds = {name: signal.reaction for name, signal in SIGNALS.items()}
+                scene = structs.replace(scene, reactions=scene.reactions | sounds)
             self._followed = [game.world.bodies[index] for index in scene.followed_bodies]
             self._slots = {body.index: slot for slot, body in enumerate(self._followed)}
             output(
@@ -136,12 +168,14 @@ class Match:
                     game.title,
                     request.seed,
                     structs.asdict(game.settings),
-                    tuple(seat.info for seat in self.seats),
+                    infos,
                     scene,
                     game.offered_actions,
                     game.help_lines,
                     game.takes_turns,
-                    game_type.course(game.settings),
+                    aided_course(game_type.course(game.settings), aids),
+                    self._guide.player if self._guide else None,
+                    aids.pace,
                 )
             )
             self._send_frame(output)
@@ -179,6 +213,14 @@ class Match:
         return self.result()
 
     def act(self, player: int, action: str, pressed: bool) -> None:
+        """A button has gone down or up."""
+        if (grip := (player, action)) not in self._grips:
+            self._carry_out(player, action, pressed)
+        elif pressed:
+            self.game.latched ^= {grip}
+            self._carry_out(player, action, grip in self.game.latched)
+
+    def _carry_out(self, player: int, action: str, pressed: bool) -> None:
         if not self.over and any(action == each.name for each in self.game.offered_actions):
             if self._output is not None:
                 self._output(Input(self.steps * STEP_S, player, action, pressed))
@@ -213,7 +255,10 @@ class Match:
     def hold(self, held: bool) -> None:
         """While it is held, nothing reaches a motor."""
         if held and not self._held:
+            self._held = True
             self.game.on_pause()
+            while self.game.latched:  # after the pause has made it void, so that nothing is thrown
+                self._carry_out(*self.game.latched.pop(), False)
             self.stop_outputs()
         self._held = held
 
@@ -299,14 +344,20 @@ class Match:
         self._counts[event.name] += 1
         if self._output is None:
             return
-        self._output(event)
+        self._output(self._worded(event) if event.words else event)
         touch = self.game.touches.get(event.name, (None, None))
         own, others = (touch, None) if isinstance(touch, Cue) else touch
         for player, seat in enumerate(self.seats):
             cue = own if event.player in (player, None) else others
             if cue is not None and not (self._held or self.over):
-                seat.mixer.play(cue, event.time_s, event.strength)
-                seat.vibrate(event.time_s)
+                seat.play(cue, event.time_s, event.strength)
+
+    def _worded(self, event: Event) -> Event:
+        """For the people at this machine."""
+        if event.name in self.game.asides and event.player not in self._people:
+            return structs.replace(event, words="")
+        listener = self._people[0] if len(self._people) == 1 else None
+        return structs.replace(event, words=spoken(event.words, listener))
 
     def _send_frame(self, output: Callable[[Record], None]) -> None:
         self._next_frame = self.steps + STEP_HZ // FRAME_HZ
@@ -316,6 +367,10 @@ class Match:
             poses += body.pose
         if self.peer is not None:
             self.peer.mirror.smooth(poses, self._slots)
+        # Its signals are no part of the match: they are not counted, or told to another machine.
+        if (guide := self._guide) and not self.over and (name := guide.signal(time_s)):
+            output(Event(name, time_s, guide.player, ZERO, 1.0))
+            self.seats[guide.player].play_signal(name, time_s)
         seats = [seat.frame(time_s) for seat in self.seats]
         readouts = {name: str(text) for name, text in game.readouts.items()}
         output(Frame(time_s, poses, list(map(int, game.scores)), readouts, seats))

@@ -11,10 +11,12 @@ from haptic_arcade.devices.virtual import VirtualHandle, simulated
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.errors import FaultError
 from haptic_arcade.games.game import AnyGame
+from haptic_arcade.games.signals import NOW, SIGNALS
 from haptic_arcade.physics import Vec3
-from haptic_arcade.physics.kernel.vectors import ZERO
+from haptic_arcade.physics.kernel.vectors import ZERO, scaled
+from haptic_arcade.servo.guide import Guide
 from haptic_arcade.servo.leads import BotLead, Led, LedArm, PointerLead
-from haptic_arcade.servo.mapping import Mapping
+from haptic_arcade.servo.mapping import Mapping, facing_sign
 from haptic_arcade.servo.records import SeatFrame, SeatInfo
 from haptic_arcade.servo.seat_spec import SeatSpec
 from haptic_arcade.servo.sticks import (
@@ -23,7 +25,7 @@ from haptic_arcade.servo.sticks import (
     ThrowingStickLead,
     TiltingStickLead,
 )
-from haptic_arcade.tracks import STILL, Levels, Mixer
+from haptic_arcade.tracks import STILL, Cue, Levels, Mixer
 
 if TYPE_CHECKING:
     from haptic_arcade.devices.hardware import Hardware
@@ -33,6 +35,10 @@ if TYPE_CHECKING:
 # Stands in for a device with no force of its own. Its rate keeps transients visible on the scope.
 NOMINAL = Abilities(sensed_axes=3, rate_hz=1000)
 BOOST_BUTTON = "a"
+# A game's lasting hum would otherwise hide the guide's pulses.
+GUIDED_HUM_SHARE = 0.4
+# The guide gives way to a cue for this long at most. The rest of a longer one is its fading.
+LONGEST_HUSH_S = 0.3
 
 
 def abilities_of(spec: SeatSpec, hardware: Hardware | None) -> Abilities:
@@ -57,6 +63,8 @@ class Seat:
         abilities = abilities_of(spec, hardware)
         self.pad = pad
         self.mixer = Mixer()
+        self.guide: Guide | None = None
+        self._cue_ends_s = 0.0
         self.mapping = Mapping(hand, reach, abilities, rate_hz)
         self.keys = (0.0, 0.0, False)
         self._strength = 1.0
@@ -128,6 +136,26 @@ class Seat:
             self.stick.face(right, up)
         if self.pointer is not None and self._swing is not None:
             self._swing.forget()  # the pointer is about to be moved, and that is no flick
+        if self.guide is not None:
+            self.guide.face(self._directions(right, up))
+
+    def _directions(self, right: Vec3, up: Vec3) -> list[tuple[float, float]]:
+        """A pointer or a stick follows the screen. A device is at most turned round to face it."""
+        reach = self._reach
+        if self.pointer is None and self.stick is None:
+            sign = facing_sign(reach, right)
+            right, up = scaled(reach.axes[0], sign), scaled(reach.axes[-1], sign)
+        return reach.on_screen(right, up)
+
+    def play(self, cue: Cue, time_s: float, strength: float) -> None:
+        self.mixer.play(cue, time_s, strength)
+        self._cue_ends_s = max(self._cue_ends_s, time_s + min(cue.duration_s, LONGEST_HUSH_S))
+        self.vibrate(time_s)
+
+    def play_signal(self, name: str, time_s: float) -> None:
+        """The motors leave out one that would blur a cue of the game's, unless it cannot wait."""
+        if time_s >= self._cue_ends_s or name == NOW:
+            self.mixer.play(SIGNALS[name].cue, time_s)
 
     def walk(self, right: float, up: float) -> None:
         """In the directions of the screen."""
@@ -171,6 +199,8 @@ class Seat:
         hum_left, hum_right = self._game.hums[self._player]
         if not (0 <= hum_left <= 1 and 0 <= hum_right <= 1):
             raise FaultError(f"the hum for {self.info.name} is not two levels from 0 to 1")
+        if self.guide is not None:
+            hum_left, hum_right = GUIDED_HUM_SHARE * hum_left, GUIDED_HUM_SHARE * hum_right
         left, right = max(cue_left, force_left, hum_left), max(cue_right, force_right, hum_right)
         tapped = self.mixer.take_tap(time_s)
         for shaker in self._shakers:

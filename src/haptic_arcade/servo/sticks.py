@@ -18,8 +18,7 @@ BOOST = 2.2
 STICK_EASE_S = 0.05
 # Held against a wall, a stick presses this far past it, as a share of the reach.
 STICK_OVERTRAVEL = 1.08
-# Held forward, a stick reaches a comfortable flick in this time, and then goes on to this many.
-WIND_UP_S = 1.8
+# Held forward, a stick goes on past a comfortable flick, to this many.
 FULL_WIND_UP_FLICKS = 1.4
 RETURN_S = 0.15
 # Keys tilt from level to the end in this time, so that a tap is a nudge. They level out sooner.
@@ -96,7 +95,7 @@ class ThrowingStickLead(StickLead):
             self._speeds_m_s[index] = 0.0
             home_m = reach.offsets_of(reach.home)[index]
             return offset_m + (home_m - offset_m) / (RETURN_S * FRAME_HZ)
-        gained = reach.stick_m_s / math.sqrt(WIND_UP_S * FRAME_HZ)
+        gained = reach.stick_m_s / math.sqrt(reach.wind_up_s * FRAME_HZ)
         top_m_s = push * FULL_WIND_UP_FLICKS * reach.stick_m_s
         self._speeds_m_s[index] = min(math.hypot(self._speeds_m_s[index], gained), top_m_s)
         offset_m += self._speeds_m_s[index] / FRAME_HZ

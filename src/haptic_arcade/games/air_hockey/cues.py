@@ -25,6 +25,8 @@ MEANINGS = {
     "wall": "The puck has bounced off a rail. You feel it only in your half.",
     "goal": "You have scored.",
     "goal:others": "The other player has scored.",
+    "hurry": "The puck must leave its half within 3 seconds.",
+    "speed": "The speed of the Classic puck has been changed.",
     "foul": "The puck stayed too long in one half. You feel it if that was yours.",
     "token": "A token has appeared near the centre line.",
     "power-up": "You have hit a token, which hampers the other player.",

@@ -61,6 +61,8 @@ REACTIONS = {
     "goal": Reaction(
         (Tone(130, 0.5, level=0.6, end_hz=45), *tune((523, 659, 784, 1047), 0.07)), flash_m=0.6
     ),
+    "hurry": Reaction(tune((466, 466), 0.08, 0.1)),
+    "speed": Reaction(tune((1175,), 0.02, 0.1)),
     "foul": Reaction((Tone(155, 0.45, "square", 0.25, end_hz=140),), flash_m=0.25),
     "token": Reaction((Tone(900, 0.25, level=0.2, end_hz=1800),), flash_m=0.14),
     "power-up": Reaction(tune((1319, 988, 740, 554), 0.05, 0.16), flash_m=0.35),

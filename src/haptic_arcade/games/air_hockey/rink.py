@@ -17,6 +17,11 @@ CORNER_M = 0.08
 CLASSIC_GOAL_HALF_M = 0.25
 TABLE_GOAL_HALF_M = 0.17
 MALLET_TOP_M_S = 10.0
+PUCK_SPAN_M = HALF_WIDTH_M - PUCK_RADIUS_M
+TOUCHING_M = MALLET_RADIUS_M + PUCK_RADIUS_M
+# For player 0: where a round mallet waits, and where the puck is as it meets a flat one.
+GUARD_Y_M = -HALF_LENGTH_M + 0.13
+CLASSIC_FACE_Y_M = -HALF_LENGTH_M + FLAT_MALLET_DEPTH_M + PUCK_RADIUS_M
 
 # The lower value of a pair applies, so the puck leaves restitution and friction to what it hits.
 PUCK = Material(restitution=1.0, friction=1.0, ring_hz=180, ring_decay_per_s=110, ring_n_s_m=0.5)
@@ -36,8 +41,8 @@ _BOUNDARY_LAYERS = (4, 8)
 
 
 class Rink:
-    def __init__(self, world: World, *, classic: bool, flat_width_m: float) -> None:
-        self.classic = classic
+    def __init__(self, world: World, *, classic: bool, flat_width_m: float, pace: float) -> None:
+        self.classic, self.pace = classic, pace
         self.goal_half_m = CLASSIC_GOAL_HALF_M if classic else TABLE_GOAL_HALF_M
         self.mallet_half_m = flat_width_m / 2 if classic else MALLET_RADIUS_M
         self.feel = CLASSIC_FEEL if classic else TABLE_FEEL
@@ -53,7 +58,7 @@ class Rink:
         if classic:
             self.puck.confine(moves="xy")  # it slides along a mallet, and never rolls
         else:
-            self.puck.resist(drag_per_s=0.22, floor_friction=0.002)
+            self.puck.resist(drag_per_s=0.22 * pace, floor_friction=0.002 * pace**2)
         self._add_rails()
         self.reaches = [self._reach(player) for player in range(2)]
         self.mallets = [self._add_mallet(player) for player in range(2)]

@@ -8,14 +8,16 @@ from msgspec import Meta, structs
 
 from haptic_arcade.games.air_hockey.bots import ClassicBot, TableBot
 from haptic_arcade.games.air_hockey.cues import HUMS, MEANINGS, TOUCHES
+from haptic_arcade.games.air_hockey.guidance import hockey_aim
 from haptic_arcade.games.air_hockey.look import REACTIONS, hockey_scene
-from haptic_arcade.games.air_hockey.power_ups import NORMAL, PowerUps, PowerUpState
+from haptic_arcade.games.air_hockey.power_ups import NORMAL, Handicap, PowerUps, PowerUpState
 from haptic_arcade.games.air_hockey.rink import HALF_LENGTH_M, PUCK_RADIUS_M, Rink
 from haptic_arcade.games.air_hockey.settings import HockeySettings, PuckSpeed
-from haptic_arcade.games.game import Action, Bot, Level, own_end
+from haptic_arcade.games.game import Action, Aim, Bot, Level, own_end
 from haptic_arcade.games.options import options_of
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.games.sharing import SharedGame, Sharing, State
+from haptic_arcade.games.words import spoken, tally, who, whose
 from haptic_arcade.physics import Contact
 
 SERVE_PAUSE_S = 1.4
@@ -50,6 +52,10 @@ class PlayState(State):
     power_ups: PowerUpState | None
 
 
+def _hampered(victim: int, handicap: Handicap) -> str:
+    return f"{handicap.title.capitalize()} mallet for {who(victim)}."
+
+
 class AirHockey(SharedGame[HockeySettings]):
     name = "air-hockey"
     title = "Air Hockey"
@@ -66,13 +72,17 @@ class AirHockey(SharedGame[HockeySettings]):
         Action("faster", "Faster puck (Classic)", "arrow_up", "rightshoulder"),
         Action("slower", "Slower puck (Classic)", "arrow_down", "leftshoulder"),
     )
+    asides = frozenset({"hurry"})
+    keeps_own_pace = True
     linger_s = SERVE_PAUSE_S
 
     def build(self) -> None:
         settings = self.settings
         one_axis = min(self.hand_axes) < 2
         classic = settings.mode == "classic" or (settings.mode == "auto" and one_axis)
-        self.rink = rink = Rink(self.world, classic=classic, flat_width_m=settings.mallet_width)
+        self.rink = rink = Rink(
+            self.world, classic=classic, flat_width_m=settings.mallet_width, pace=self.pace
+        )
         self.puck = rink.puck
         hands = [self.world.add_hand(mallet) for mallet in rink.mallets]
         for hand in hands:
@@ -81,7 +91,7 @@ class AirHockey(SharedGame[HockeySettings]):
         self.power_ups: PowerUps | None = None
         if not classic:
             self.offered_actions = ()
-            self.puck.max_speed_m_s = settings.top_speed
+            self.puck.max_speed_m_s = settings.top_speed * self.pace
             if settings.power_ups:
                 self.power_ups = PowerUps(self.world, rink, hands, self.random)
         self._serve_s: float | None = None
@@ -108,6 +118,23 @@ class AirHockey(SharedGame[HockeySettings]):
         bot.can_swing = not self._cannot_swing(player)
         return bot
 
+    def aim(self, player: int) -> Aim:
+        can_swing = not (self.rink.classic or self._cannot_swing(player))
+        return hockey_aim(self.rink, player, can_swing=can_swing)
+
+    def status(self, player: int) -> str:
+        first_to = self.settings.first_to
+        sentences = [
+            tally(self.scores, player),
+            f"First to {first_to}." if first_to else "Endless.",
+        ]
+        if self.puck.enabled:
+            sentences.append(f"The puck is in {whose(int(self.puck.position[1] > 0))} half.")
+        for victim, handicap in enumerate(self.power_ups.handicaps if self.power_ups else ()):
+            if handicap is not NORMAL:
+                sentences.append(_hampered(victim, handicap))
+        return spoken(" ".join(sentences), player)
+
     def on_tick(self) -> None:
         now_s = self.world.time_s
         if not self.decides or self.finished:
@@ -124,7 +151,8 @@ class AirHockey(SharedGame[HockeySettings]):
             vx, vy, _ = self.puck.velocity
             self._send_classic_puck(math.atan2(vx, abs(vy)), math.copysign(1, vy))
         if self.power_ups is not None and (token := self.power_ups.tick(now_s)):
-            self.emit("token", at=token.position)
+            words = f"{self.power_ups.tokens[token].title.capitalize()} token."
+            self.emit("token", at=token.position, words=words)
         half = 1 if y > 0 else 0
         if self._cannot_swing(half):
             self._hurry_puck(DRIFT_M_S)
@@ -141,7 +169,8 @@ class AirHockey(SharedGame[HockeySettings]):
         elif self.power_ups is not None and other in self.power_ups.tokens:
             if self._last_hitter is not None:
                 self.power_ups.collect(other, victim=1 - self._last_hitter)
-                self.emit("power-up", self._last_hitter, other.position)
+                words = _hampered(1 - self._last_hitter, self.power_ups.tokens[other])
+                self.emit("power-up", self._last_hitter, other.position, words=words)
         else:
             self._incoming_rad = math.copysign(self._incoming_rad, self.puck.velocity[0])
             self._knock("wall", 1 if contact.position[1] > 0 else 0, contact)
@@ -151,6 +180,7 @@ class AirHockey(SharedGame[HockeySettings]):
             option = options_of(HockeySettings)["puck_speed"]
             speed = option.stepped(self.settings.puck_speed, 1 if name == "faster" else -1)
             self.settings = structs.replace(self.settings, puck_speed=speed)
+            self.emit("speed", words=f"Speed {speed:g}.")
             self._show_score()
 
     def sharing(self) -> Sharing:
@@ -180,7 +210,7 @@ class AirHockey(SharedGame[HockeySettings]):
             self._server,
             self._last_hitter,
             self._half,
-            min(now_s - self._half_since_s, SHOT_CLOCK_S),
+            min((now_s - self._half_since_s) * self.pace, SHOT_CLOCK_S),
             self.power_ups.state() if self.power_ups else None,
         )
 
@@ -189,10 +219,10 @@ class AirHockey(SharedGame[HockeySettings]):
         if state.puck_speed != self.settings.puck_speed:
             self.settings = structs.replace(self.settings, puck_speed=state.puck_speed)
         if self.rink.classic:
-            self.puck.max_speed_m_s = SWIPE_SHARE * state.puck_speed
+            self.puck.max_speed_m_s = SWIPE_SHARE * state.puck_speed * self.pace
         self._serve_s = None if state.serve_in_s is None else now_s + state.serve_in_s
         self._server, self._last_hitter = state.server, state.last_hitter
-        self._half, self._half_since_s = state.half, now_s - state.in_half_s
+        self._half, self._half_since_s = state.half, now_s - state.in_half_s / self.pace
         if self.power_ups is not None and state.power_ups is not None:
             self.power_ups.restore(state.power_ups)
 
@@ -218,7 +248,7 @@ class AirHockey(SharedGame[HockeySettings]):
 
     def _hurry_puck(self, least_m_s: float) -> None:
         vx, vy, _ = self.puck.velocity
-        self.puck.velocity = (vx, math.copysign(max(abs(vy), least_m_s), vy))
+        self.puck.velocity = (vx, math.copysign(max(abs(vy), least_m_s * self.pace), vy))
 
     def _knock(self, name: str, player: int, contact: Contact) -> None:
         now_s = self.world.time_s
@@ -229,35 +259,37 @@ class AirHockey(SharedGame[HockeySettings]):
 
     def _send_classic_puck(self, angle_rad: float, toward: float) -> None:
         self._incoming_rad = angle_rad = max(-STEEPEST_RAD, min(angle_rad, STEEPEST_RAD))
-        speed = self.settings.puck_speed
+        speed = self.settings.puck_speed * self.pace
         self.puck.max_speed_m_s = SWIPE_SHARE * speed
         self.puck.velocity = (speed * math.sin(angle_rad), toward * speed * math.cos(angle_rad))
 
     def _run_shot_clock(self, now_s: float, half: int) -> None:
         if half != self._half:
             self._half, self._half_since_s = half, now_s
-        left_s = SHOT_CLOCK_S - (now_s - self._half_since_s)
+        left_s = SHOT_CLOCK_S / self.pace - (now_s - self._half_since_s)
         for player, key in enumerate(("status1", "status2")):
             status = ""
             if player == half and left_s < SHOT_CLOCK_WARNING_S:
                 status = f"SHOOT! {math.ceil(left_s)}"
+                if not self.readouts.get(key, "").startswith("SHOOT"):
+                    self.emit("hurry", player, self.puck.position, words="Shoot!")
             elif self.power_ups is not None and self.power_ups.handicaps[player] is not NORMAL:
                 seconds = math.ceil(self.power_ups.ends_s[player] - now_s)
                 status = f"{self.power_ups.handicaps[player].title} {seconds}"
             self.readouts[key] = status
         if left_s <= 0:
-            self.emit("foul", half, self.puck.position)
+            self.emit("foul", half, self.puck.position, words=f"Too slow, {who(half)}.")
             self._stop_play("TOO SLOW", server=1 - half)
 
     def _score(self, scorer: int, x: float) -> None:
         self.scores[scorer] += 1
         self._show_score()
         goal = (x, own_end(1 - scorer) * HALF_LENGTH_M, 0.0)
-        self.emit("goal", scorer, goal)
+        self.emit("goal", scorer, goal, words=f"Goal! {tally(self.scores, scorer)}")
         self._stop_play("GOAL!", server=1 - scorer)
         if self.scores[scorer] == self.settings.first_to:
             self.readouts["banner"] = f"PLAYER {scorer + 1} WINS"
-            self.emit("win", scorer)
+            self.emit("win", scorer, words=f"A win for {who(scorer)}.")
             self.finish(scorer, self.linger_s)
 
     def _stop_play(self, banner: str, server: int) -> None:
@@ -282,8 +314,9 @@ class AirHockey(SharedGame[HockeySettings]):
             self._send_classic_puck(angle_rad, chance.choice((-1, 1)))
         else:
             along_m_s = own_end(self._server) * chance.uniform(0.22, 0.3)
-            self.puck.velocity = (chance.uniform(-0.1, 0.1), along_m_s)
-        self.emit("serve", self._server)
+            self.puck.velocity = (chance.uniform(-0.1, 0.1) * self.pace, along_m_s * self.pace)
+        receiver = int(self.puck.velocity[1] > 0)
+        self.emit("serve", self._server, words=f"To {who(receiver)}.")
 
     def _show_score(self) -> None:
         first_to = self.settings.first_to

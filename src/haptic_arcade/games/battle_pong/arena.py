@@ -46,9 +46,9 @@ def side_of(y: float) -> int:
 
 
 class Arena:
-    def __init__(self, world: World, *, walled_off: bool) -> None:
+    def __init__(self, world: World, *, walled_off: bool, pace: float = 1.0) -> None:
         """`walled_off` makes the middle a wall."""
-        world.gravity = (0, 0, -GRAVITY_M_S2)
+        world.gravity = (0, 0, -GRAVITY_M_S2 * pace**2)
         self.ball = world.add_ball(
             (0, 0, PLANE_M),
             radius_m=BALL_RADIUS_M,
@@ -56,7 +56,7 @@ class Arena:
             material=SMOOTH_BALL,
             watched=True,
         )
-        self.ball.max_speed_m_s = BALL_TOP_M_S
+        self.ball.max_speed_m_s = BALL_TOP_M_S * pace
         add_wall = partial(world.add_plane, layers=_WALL_LAYER)
         self.floor = add_wall((0, 0, 0), normal=(0, 0, 1), material=FLOOR)
         add_wall((0, 0, CEILING_M), normal=(0, 0, -1), material=CEILING)

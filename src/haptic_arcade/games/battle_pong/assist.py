@@ -8,7 +8,7 @@ from haptic_arcade.games.battle_pong.paddle import Paddle
 from haptic_arcade.games.battle_pong.rally import Rally
 from haptic_arcade.games.battle_pong.strokes import LOB, SMASH, TOUCHING_M, Stroke, plan_stroke
 from haptic_arcade.games.battle_pong.walker import Walker
-from haptic_arcade.physics import Vec3, World
+from haptic_arcade.physics import Body, Vec3, World
 from haptic_arcade.physics.checks import within
 from haptic_arcade.physics.kernel.vectors import ZERO, add, along
 
@@ -24,6 +24,13 @@ AIM_M = 3.6
 # Without it, two players who did nothing would rally for ever.
 SCATTER_M = 0.5
 MARKED_FROM_S = 2.0
+
+
+def approach(ball: Body, walker: Walker, hand_at: Vec3) -> tuple[float, float]:
+    """How far the ball is in front of a paddle there, and how soon it will come level with it."""
+    gap_m = (ball.position[1] - hand_at[1]) * walker.forward - TOUCHING_M
+    closing_m_s = (walker.velocity[1] - ball.velocity[1]) * walker.forward
+    return gap_m, gap_m / closing_m_s if gap_m > 0 < closing_m_s else math.inf
 
 
 class Assist:
@@ -57,9 +64,7 @@ class Assist:
         walker, ball = self._walker, rally.ball
         at, velocity, forward = ball.position, ball.velocity, walker.forward
         hand_at = add(add(walker.at, self._paddle.hand.position), held_off)
-        gap_m = (at[1] - hand_at[1]) * forward - TOUCHING_M
-        closing_m_s = (walker.velocity[1] - velocity[1]) * forward
-        until_s = gap_m / closing_m_s if gap_m > 0 < closing_m_s else math.inf
+        gap_m, until_s = approach(ball, walker, hand_at)
         if stroke is not None and not stroke.is_over(now_s):
             until_s = stroke.meets_s - now_s
         elif until_s > TAKE_OVER_S and now_s - swung_s <= TICK_S:
@@ -79,7 +84,7 @@ class Assist:
         aim_x = 0.4 * arrival[0][0] + AIM_M * aside_m / CATCH_M + self._scatter_m
         aim_x = within(aim_x, HALF_WIDTH_M - 0.3)
         self._stroke = plan_stroke(
-            now_s + until_s, arrival, rally.gravity_m_s2, shot, aim_x, forward
+            now_s + until_s, arrival, rally.gravity_m_s2, shot.at_pace(rally.pace), aim_x, forward
         )
         return self._stroke
 

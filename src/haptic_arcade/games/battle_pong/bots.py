@@ -61,6 +61,10 @@ class PongBot:
         self, game: BattlePong, fighter: Fighter, level: Level, chance: random.Random
     ) -> None:
         self._game, self._me, self._skill, self._chance = game, fighter, SKILLS[level], chance
+        self._pace = game.pace
+        self._skill = self._skill._replace(
+            delay_s=self._skill.delay_s / game.pace, pace=self._skill.pace * game.pace
+        )
         self._forward = fighter.walker.forward
         self._last = Move(fighter.paddle.reach.home, HAND_M_S)
         self._is_mine = self._smashes = self._shoots = self._raiding = self._wary = False
@@ -101,13 +105,15 @@ class PongBot:
         """Each time that the ball turns, it makes up its mind and its mistakes afresh."""
         ball, chance, skill = self._game.rally.ball, self._chance, self._skill
         coming_m_s, depth_m = -self._forward * ball.velocity[1], -self._forward * ball.position[1]
-        is_mine = ball.enabled and (coming_m_s > 0 or (depth_m > 0 and coming_m_s > -depth_m))
+        is_mine = ball.enabled and (
+            coming_m_s > 0 or (depth_m > 0 and coming_m_s > -depth_m * self._pace)
+        )
         if is_mine == self._is_mine:
             return
         self._is_mine, self._stroke = is_mine, None
         if is_mine:
             self._rethink_s = now_s + skill.delay_s
-            spread_m = skill.ball_error_m * max(coming_m_s, 4.0) / 8
+            spread_m = skill.ball_error_m * max(coming_m_s / self._pace, 4.0) / 8
             self._error = (chance.gauss(0, spread_m), 0.0, chance.gauss(0, spread_m))
             self._smashes = chance.random() < skill.smash_share
             self._aim_x = chance.uniform(-1, 1) * (HALF_WIDTH_M - 0.5)
@@ -161,7 +167,7 @@ class PongBot:
                 now_s + until_s,
                 (add(at, self._error), velocity),
                 rally.gravity_m_s2,
-                SMASH if self._smashes else LOB,
+                (SMASH if self._smashes else LOB).at_pace(self._pace),
                 self._aim_x,
                 self._forward,
             )
@@ -170,12 +176,12 @@ class PongBot:
     def _soonest_meeting_s(self, ball_at: Vec3, ball_velocity: Vec3) -> float:
         x, y, _ = self._me.walker.at
         gravity_m_s2, speed_m_s = self._game.rally.gravity_m_s2, WALK_M_S * self._skill.pace
-        for until_s in LOOK_AHEAD_S:
+        for until_s in (ahead_s / self._pace for ahead_s in LOOK_AHEAD_S):
             (ball_x, ball_y, height_m), (_, _, rising_m_s) = flown(
                 ball_at, ball_velocity, gravity_m_s2, until_s
             )
             depth_m = -self._forward * ball_y
-            landing = height_m + 0.25 * rising_m_s < 0.3 or until_s > 1
+            landing = height_m + 0.25 * rising_m_s / self._pace < 0.3 or until_s * self._pace > 1
             if not 0.3 < depth_m < HALF_LENGTH_M - BODY_RADIUS_M - ARM_M or height_m > 2.0:
                 continue
             aside_m = max(abs(ball_x - x) - 0.7 * REACH_M[0], 0.0)
@@ -199,7 +205,7 @@ class PongBot:
         me, paddle = self._me, self._me.paddle
         assert me.enemy is not None
         body = me.enemy.walker.body
-        lead_s = abs(body.position[1] - me.walker.at[1]) / ROCKET_M_S / 2
+        lead_s = abs(body.position[1] - me.walker.at[1]) / (ROCKET_M_S * self._pace) / 2
         mark = add(add(along(body.position, body.velocity, lead_s), CHEST), self._error)
         sight = subtract(subtract(mark, me.walker.at), paddle.eye)
         share = (paddle.reach.centre[1] - paddle.eye[1]) / (sight[1] or 1.0)

@@ -69,13 +69,15 @@ class Fighter:
             case "gun":
                 status.has_gun = not status.has_gun
                 self.paddle.make_solid(False)
-                game.emit("switch", self.player, self.paddle.body.position)
+                words = "Gun." if status.has_gun else "Paddle."
+                game.emit("switch", self.player, self.paddle.body.position, words=words)
             case "use" | "swing" if status.has_gun:
                 self.gun.fire()
             case "use":
                 status.has_spin = not status.has_spin
                 self.paddle.body.coat(SPIN_FACE if status.has_spin else PLAIN_FACE)
-                game.emit("switch", self.player, self.paddle.body.position)
+                words = "Spin on." if status.has_spin else "Spin off."
+                game.emit("switch", self.player, self.paddle.body.position, words=words)
             case "swing" if game.world.time_s - self._swung_s > 2 * THRUST_S:
                 self._swung_s = game.world.time_s
                 game.emit("swing", self.player, self.paddle.body.position)

@@ -17,8 +17,9 @@ from haptic_arcade.games.battle_pong.arena import (
 )
 from haptic_arcade.games.battle_pong.status import RallyState
 from haptic_arcade.games.game import own_end
+from haptic_arcade.games.words import whose
 from haptic_arcade.physics import Contact
-from haptic_arcade.physics.kernel.vectors import ZERO
+from haptic_arcade.physics.kernel.vectors import ZERO, scaled
 
 if TYPE_CHECKING:
     from haptic_arcade.games.battle_pong.fighter import Fighter
@@ -42,14 +43,15 @@ class Rally:
     def __init__(self, game: BattlePong) -> None:
         self._game, self._arena, self.ball = game, game.arena, game.arena.ball
         self.state = RallyState()
+        self.pace = game.pace
 
     @property
     def gravity_m_s2(self) -> float:
-        return 0.0 if self.state.is_flat else GRAVITY_M_S2
+        return 0.0 if self.state.is_flat else GRAVITY_M_S2 * self.pace**2
 
     @property
     def is_draining(self) -> bool:
-        return self.state.held_ticks >= FREE_HOLD_S * TICK_HZ
+        return self.state.held_ticks >= FREE_HOLD_S * TICK_HZ / self.pace
 
     def begin(self) -> None:
         self.restore(RallyState(is_flat=not self._game.has_gravity))
@@ -93,8 +95,8 @@ class Rally:
             self.serve(state.side)
         if state.is_flat and ball.enabled and not game.fighters[state.side].paddle.is_touching:
             vx, vy, _ = ball.velocity
-            if abs(vy) < SLOWEST_FLAT_M_S:
-                ball.velocity = (vx, math.copysign(SLOWEST_FLAT_M_S, vy))
+            if abs(vy) < (slowest_m_s := SLOWEST_FLAT_M_S * self.pace):
+                ball.velocity = (vx, math.copysign(slowest_m_s, vy))
 
     def meet_paddle(self, fighter: Fighter, contact: Contact) -> None:
         fighter.paddle.is_touching = contact.began
@@ -110,14 +112,14 @@ class Rally:
             self._dress_ball()
 
     def meet_wall(self, contact: Contact) -> None:
-        if not contact.began or contact.speed_m_s < SOFTEST_BOUNCE_M_S:
+        if not contact.began or contact.speed_m_s < SOFTEST_BOUNCE_M_S * self.pace:
             return
         game, arena, wall, at = self._game, self._arena, contact.second, contact.position
         side = 0 if game.is_solo else side_of(at[1])
         if wall is arena.floor:
             game.hurt(side, BOUNCE_COST, "bounce", at)
         elif self.state.is_flat and wall in arena.back_walls and abs(at[0]) < TARGET_HALF_M:
-            game.hurt(side, TARGET_COST, "target", at)
+            game.hurt(side, TARGET_COST, "target", at, "Target!")
         else:
             game.emit("wall", side, at, math.sqrt(contact.speed_m_s / HARDEST_HIT_M_S))
         if wall is arena.middle_wall:
@@ -126,8 +128,9 @@ class Rally:
     def _toss(self) -> None:
         side = self.state.side
         self.ball.enabled = True
-        self.ball.velocity = (0, own_end(side) * SERVE_M_S, TOSS_M_S * (not self.state.is_flat))
-        self._game.emit("serve", side, self.ball.position)
+        velocity = (0, own_end(side) * SERVE_M_S, TOSS_M_S * (not self.state.is_flat))
+        self.ball.velocity = scaled(velocity, self.pace)
+        self._game.emit("serve", side, self.ball.position, words=f"{whose(side)} ball.")
 
     def _dress_ball(self) -> None:
         self.ball.coat(SPUN_BALL if self.state.is_spun else SMOOTH_BALL)

@@ -6,15 +6,17 @@ from haptic_arcade.games.battle_pong.arena import HALF_LENGTH_M, TICK_HZ, Arena
 from haptic_arcade.games.battle_pong.bots import PongBot
 from haptic_arcade.games.battle_pong.cues import HUMS, MEANINGS, TOUCHES
 from haptic_arcade.games.battle_pong.fighter import Fighter
+from haptic_arcade.games.battle_pong.guidance import pong_aim
 from haptic_arcade.games.battle_pong.hud import readouts_of
 from haptic_arcade.games.battle_pong.look import FULL_HEALTH, pong_scene
 from haptic_arcade.games.battle_pong.rally import Rally
 from haptic_arcade.games.battle_pong.settings import PongSettings
 from haptic_arcade.games.battle_pong.sounds import REACTIONS
 from haptic_arcade.games.battle_pong.status import MINES, RallyState, Status
-from haptic_arcade.games.game import Action, Bot, Level
+from haptic_arcade.games.game import Action, Aim, Bot, Level
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.games.sharing import SharedGame, Sharing, leader
+from haptic_arcade.games.words import spoken, tally, who, whose
 from haptic_arcade.physics import Contact, Vec3
 
 # Between events, the readouts are brought up to date every this many ticks.
@@ -53,6 +55,8 @@ class BattlePong(SharedGame[PongSettings]):
     tick_hz = TICK_HZ
     personal_settings = frozenset({"assist", "gravity"})
     solo_settings = {"practice": True}  # noqa: RUF012
+    asides = frozenset({"switch", "choose", "refused"})
+    keeps_own_pace = True
     linger_s = 2.6
 
     @classmethod
@@ -61,7 +65,7 @@ class BattlePong(SharedGame[PongSettings]):
 
     def build(self) -> None:
         self.is_solo = len(self.hand_axes) == 1
-        self.arena = Arena(self.world, walled_off=self.is_solo)
+        self.arena = Arena(self.world, walled_off=self.is_solo, pace=self.pace)
         self.rally = Rally(self)
         self.fighters = [Fighter(self, player) for player in range(len(self.hand_axes))]
         if not self.is_solo:
@@ -76,6 +80,22 @@ class BattlePong(SharedGame[PongSettings]):
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
         return PongBot(self, self.fighters[player], level, chance)
 
+    def aim(self, player: int) -> Aim:
+        return pong_aim(self.rally, self.fighters[player])
+
+    def status(self, player: int) -> str:
+        status = self.fighters[player].status
+        tool = "gun" if status.has_gun else "spin paddle" if status.has_spin else "paddle"
+        sentences = [
+            f"Health: {tally(self.scores, player)}",
+            f"The ball is on {whose(self.rally.state.side)} side.",
+            f"You hold the {tool}.",
+            f"Mines left: {len(status.mines_left)}.",
+        ]
+        if state := self.readouts.get(f"state{player + 1}"):
+            sentences.append(f"{state.capitalize().rstrip('!')}.")
+        return spoken(" ".join(sentences), player)
+
     @property
     def has_gravity(self) -> bool:
         return self.fighters[0].status.wants_gravity or self.fighters[-1].status.wants_gravity
@@ -87,10 +107,12 @@ class BattlePong(SharedGame[PongSettings]):
         self.rally.begin()
         self.readouts = readouts_of(self)
 
-    def hurt(self, player: int, cost: int, cause: str, at: Vec3) -> None:
+    def hurt(self, player: int, cost: int, cause: str, at: Vec3, cry: str = "") -> None:
         if not self.finished:
             self.scores[player] = max(self.scores[player] - cost, 0)
-            self.emit(cause, player, at)
+            words = f"{cry} {who(player)} {self.scores[player]}.".lstrip()
+            is_too_quick = cause == "burn" and self.scores[player] % 2  # for each to be spoken
+            self.emit(cause, player, at, words="" if is_too_quick else words)
             self._end_if_beaten()
 
     def on_tick(self) -> None:
@@ -120,7 +142,7 @@ class BattlePong(SharedGame[PongSettings]):
         if not pressed:
             return
         if name == "reset":
-            self.emit("reset")
+            self.emit("reset", words="New game.")
             self.ask_reset()
         elif self.finished:
             return
@@ -129,7 +151,8 @@ class BattlePong(SharedGame[PongSettings]):
         elif name == "gravity":
             status = self.fighters[player].status
             status.wants_gravity = not status.wants_gravity
-            self.emit("switch", player, self.fighters[player].walker.at)
+            words = f"Gravity {'on' if status.wants_gravity else 'off'} for {who(player)}."
+            self.emit("gravity", player, self.fighters[player].walker.at, words=words)
         else:
             self.fighters[player].act(name)
         self.readouts = readouts_of(self)
@@ -175,5 +198,8 @@ class BattlePong(SharedGame[PongSettings]):
         if 0 in self.scores and not self.finished:
             winner = None if self.is_solo else leader(self.scores)
             at = self.fighters[self.scores.index(0)].walker.body.position
-            self.emit("game-over" if winner is None else "win", winner, at)
+            if winner is None:
+                self.emit("game-over", None, at, words="Game over.")
+            else:
+                self.emit("win", winner, at, words=f"A win for {who(winner)}.")
             self.finish(winner, self.linger_s)

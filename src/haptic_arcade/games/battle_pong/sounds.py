@@ -6,6 +6,7 @@ _BOOM = (Tone(110, 0.8, level=0.9, end_hz=28), Tone(1800, 0.7, "noise", 0.6, end
 _POP = (Tone(140, 0.3, level=0.5, end_hz=50), Tone(2200, 0.25, "noise", 0.35, end_hz=200))
 _CLICK = Tone(3200, 0.015, "noise", 0.55)
 _THWACK = (Tone(420, 0.11, level=0.8, end_hz=210), Tone(4000, 0.025, "noise", 0.4))
+_SWITCH = Reaction((_CLICK, Tone(300, 0.09, "square", 0.14, end_hz=600)))
 
 REACTIONS = {
     "hit": Reaction(_THWACK, flash_m=0.5, upright=True),
@@ -23,7 +24,8 @@ REACTIONS = {
     "target": Reaction((*_POP, *tune((988, 740, 494), 0.05)), 1.8, upright=True, stings=0.7),
     "serve": Reaction(tune((660, 880), 0.06, 0.14), flash_m=0.6, upright=True),
     "jump": Reaction((Tone(200, 0.16, level=0.2, end_hz=480),)),
-    "switch": Reaction((_CLICK, Tone(300, 0.09, "square", 0.14, end_hz=600))),
+    "switch": _SWITCH,
+    "gravity": _SWITCH,
     "choose": Reaction(tune((1175,), 0.02, 0.1)),
     "refused": Reaction((Tone(98, 0.12, "square", 0.2),)),
     "fire": Reaction((*_POP, Tone(3000, 0.55, "noise", 0.3, end_hz=700))),

@@ -19,6 +19,9 @@ class Shot(NamedTuple):
     depth_m: float
     """How far past the centre line it lands."""
 
+    def at_pace(self, pace: float) -> "Shot":
+        return Shot(self.level_m_s * pace, self.depth_m)
+
 
 LOB = Shot(5.8, 5.6)
 SMASH = Shot(10.5, 3.4)

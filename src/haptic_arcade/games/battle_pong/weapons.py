@@ -16,6 +16,7 @@ from haptic_arcade.games.battle_pong.cues import FIRE_HUM
 from haptic_arcade.games.battle_pong.status import MINES, Mine
 from haptic_arcade.games.battle_pong.strokes import turn_between
 from haptic_arcade.games.battle_pong.walker import BODY_RADIUS_M
+from haptic_arcade.games.words import who
 from haptic_arcade.physics import Vec3
 from haptic_arcade.physics.kernel.vectors import ZERO, add, length, scaled, subtract
 from haptic_arcade.tracks import STILL
@@ -65,7 +66,8 @@ class Gun:
         owner, rocket = self._owner, self.rocket
         muzzle, heading = owner.paddle.body.position, owner.paddle.facing
         if owner.status.reload_ticks or not self.is_in_range:
-            self._game.emit("refused", owner.player, muzzle)
+            words = "Reloading." if owner.status.reload_ticks else "Step back to fire."
+            self._game.emit("refused", owner.player, muzzle, words=words)
             return
         if owner.is_assisted and owner.enemy is not None:
             to_enemy = subtract(add(owner.enemy.walker.body.position, CHEST), muzzle)
@@ -73,7 +75,7 @@ class Gun:
                 heading = scaled(to_enemy, 1 / length(to_enemy))
         owner.status.shots += 1
         owner.status.reload_ticks = RELOAD_S * TICK_HZ
-        rocket.position, rocket.velocity = muzzle, scaled(heading, ROCKET_M_S)
+        rocket.position, rocket.velocity = muzzle, scaled(heading, ROCKET_M_S * self._game.pace)
         rocket.orientation = owner.paddle.body.orientation
         rocket.enabled = True
         owner.paddle.hand.kick(scaled(heading, -RECOIL_N))
@@ -106,7 +108,7 @@ class Gun:
             victim.status.struck_by_shot = self._owner.status.shots
             velocity = self.rocket.velocity
             victim.paddle.hand.kick(scaled(velocity, IMPACT_N / (length(velocity) or 1.0)))
-            self._game.hurt(victim.player, ROCKET_COST, "shot", at)
+            self._game.hurt(victim.player, ROCKET_COST, "shot", at, "Rocket!")
 
 
 class Mines:
@@ -125,7 +127,10 @@ class Mines:
         owner = self._owner
         if has_it := kind in owner.status.mines_left:
             owner.status.chosen = kind
-        self._game.emit("choose" if has_it else "refused", owner.player, owner.walker.at)
+        name, words = (
+            ("choose", f"{kind.capitalize()} mine.") if has_it else ("refused", "Used up.")
+        )
+        self._game.emit(name, owner.player, owner.walker.at, words=words)
 
     def choose_next(self) -> None:
         self.choose(self._next() or MINES[0])
@@ -134,18 +139,23 @@ class Mines:
         owner, status = self._owner, self._owner.status
         x, y, _ = owner.walker.at
         if self.is_laid or status.chosen is None:
-            self._game.emit("refused", owner.player, (x, y, 0.0))
+            words = "One is laid already." if self.is_laid else "No mines left."
+            self._game.emit("refused", owner.player, (x, y, 0.0), words=words)
             return
         status.laid, status.arming_ticks = status.chosen, ARMING_S * TICK_HZ
         status.mines_left = tuple(kind for kind in status.mines_left if kind != status.laid)
         status.chosen = self._next()
         self.mine.position = (x, y)
-        self._game.emit("lay", owner.player, (x, y, 0.0))
+        self._game.emit(
+            "lay", owner.player, (x, y, 0.0), words=f"Mine laid by {who(owner.player)}."
+        )
 
     def detonate(self) -> None:
-        name = "detonate" if self.is_laid else "refused"
+        name, words = (
+            ("detonate", "Mine cleared.") if self.is_laid else ("refused", "None is laid.")
+        )
         self._owner.status.laid = None
-        self._game.emit(name, self._owner.player, self.mine.position)
+        self._game.emit(name, self._owner.player, self.mine.position, words=words)
 
     def tick(self) -> None:
         owner, status = self._owner, self._owner.status
@@ -173,7 +183,7 @@ class Mines:
             away = (x, y, TRIP_M)
             victim.paddle.hand.kick(scaled(away, BLAST_N / length(away)))
             victim.attacks.begin(kind)
-            self._game.hurt(victim.player, MINE_COST, "blast", at)
+            self._game.hurt(victim.player, MINE_COST, "blast", at, f"{kind.capitalize()} mine!")
 
     def _burn(self, in_fire: bool) -> None:
         game, owner = self._game, self._owner

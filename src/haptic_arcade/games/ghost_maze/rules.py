@@ -3,7 +3,7 @@
 import math
 import random
 
-from haptic_arcade.games.game import Bot, Game, Level, Touch
+from haptic_arcade.games.game import Aim, Bot, Game, Level, Touch
 from haptic_arcade.games.ghost_maze.board import (
     FASTEST_FALL_M_S,
     HALF_HOLE_M,
@@ -33,6 +33,9 @@ HARDEST_KNOCK_M_S = 0.8
 # A force device feels the marble's weight on the beam, and a spring back to level.
 WEIGHT_N = 0.7
 LEVELLING_N = 1.0
+# The guide points to the hole from where the marble will be this much later, and so brakes it.
+FORESIGHT_S = 0.9
+GUIDED_WITHIN_M = 0.025
 
 
 class GhostMaze(Game[MazeSettings]):
@@ -79,9 +82,25 @@ class GhostMaze(Game[MazeSettings]):
         return maze_scene(self.board, self.settings, self.pointer_to_level.index)
 
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
-        holes_m, tick_s = self.board.holes_m, 1 / self.tick_hz
+        holes_m, tick_s = self.board.holes_m, self.pace / self.tick_hz
         drop_m_s = self.settings.drop_speed
         return MazeBot(self._senses, holes_m, drop_m_s, self.board.reach, level, chance, tick_s)
+
+    def aim(self, player: int) -> Aim | None:
+        if self.world.time_s < self._started_s:
+            return None
+        hole_m = self.board.holes_m[self.level]
+        x, speed_m_s = self.marble.position[0], self.marble.velocity[0]
+        in_s = (hole_m - x) / (speed_m_s * self.pace) if (hole_m - x) * speed_m_s > 0 else math.inf
+        return Aim((hole_m, 0), GUIDED_WITHIN_M, in_s, origin=(x + speed_m_s * FORESIGHT_S, 0))
+
+    def status(self, player: int) -> str:
+        """It never says where the marble is, since that is the game."""
+        if self.race_s is not None:
+            return f"You made it in {self.race_s:.2f} seconds."
+        race_s = max(self.world.time_s - self._started_s, 0.0)
+        level = f"Level {self.level + 1} of {self.settings.levels}."
+        return f"{level} {race_s:.0f} seconds. {self._hole_words()}"
 
     def on_tick(self) -> None:
         board, now_s = self.board, self.world.time_s
@@ -120,25 +139,28 @@ class GhostMaze(Game[MazeSettings]):
             count = str(math.ceil(left_s))
             if count != self.readouts.get("banner"):
                 self.readouts.update(banner=count, advice="KEEP IT LEVEL")
-                self.emit("count")
+                self.emit("count", words=count)
             return
         self._started_s, self._senses.started = self.world.time_s, True
         self.marble.confine(moves="xy", spins="z")
         self.marble.hidden = self.settings.is_ghostly(0)
         self.readouts["advice"] = ""
         self._announce("GO!")
-        self._signal("go")
+        self._signal("go", words=f"Go! {self._hole_words()}")
 
     def _roll(self, x: float, speed_m_s: float, now_s: float) -> None:
         hole_m = self.board.holes_m[self.level]
         if abs(x - hole_m) <= HALF_HOLE_M and abs(speed_m_s) < self.settings.drop_speed:
             self._drop(speed_m_s, now_s)
         elif any(self._last_x * way < hole_m * way + HALF_HOLE_M <= x * way for way in (-1, 1)):
-            self._signal("too-fast")
+            self._signal("too-fast", words="Too fast.")
 
     def _drop(self, speed_m_s: float, now_s: float) -> None:
-        self._signal("drop")
         self.level += 1
+        is_last = self.level == self.settings.levels
+        self._signal(
+            "drop", words="" if is_last else f"Level {self.level + 1}. {self._hole_words()}"
+        )
         self.scores[0] = self.level
         self.board.beam.position = self.pointer_to_level.position = (
             0,
@@ -147,18 +169,18 @@ class GhostMaze(Game[MazeSettings]):
         speed_m_s = within(speed_m_s, FASTEST_FALL_M_S)
         self.marble.velocity = (speed_m_s, 0)
         self.marble.spin_rad_s = (0, 0, -speed_m_s / MARBLE_RADIUS_M)
-        if self.level == self.settings.levels:
+        if is_last:
             self.race_s = round(now_s - self._started_s, 3)
             self.readouts.update(clock=f"{self.race_s:.2f}", level="")
             self._end("YOU MADE IT!", winner=0)
-            self.emit("finish", 0, self.marble.position)
+            self.emit("finish", 0, self.marble.position, words=self.status(0))
             return
         self._show_level()
         if self.settings.is_ghostly(self.level) and not self.marble.hidden:
             self.marble.hidden = True
             self.readouts["advice"] = "FEEL YOUR WAY"
             self._banner_until_s = now_s + 2 * BANNER_S
-            self.emit("vanish", 0, self.marble.position)
+            self.emit("vanish", 0, self.marble.position, words="Invisible.")
 
     def _run_clock(self, now_s: float) -> None:
         race_s = now_s - self._started_s
@@ -168,6 +190,7 @@ class GhostMaze(Game[MazeSettings]):
             self.readouts.update(banner="", advice="")
         if race_s >= LONGEST_RACE_S:
             self._end("OUT OF TIME", winner=None)
+            self.emit("time-up", 0, words="Out of time.")
 
     def _end(self, banner: str, winner: int | None) -> None:
         self.marble.hidden = False
@@ -176,9 +199,9 @@ class GhostMaze(Game[MazeSettings]):
         self.readouts.update(banner=banner, advice="")
         self.finish(winner, linger_s=CELEBRATION_S)
 
-    def _signal(self, name: str, strength: float = 1.0) -> None:
+    def _signal(self, name: str, strength: float = 1.0, words: str = "") -> None:
         """Emit an event that is felt, and hush the hum for as long as its cue lasts."""
-        self.emit(name, 0, self.marble.position, strength)
+        self.emit(name, 0, self.marble.position, strength, words)
         if isinstance(touch := self.touches.get(name), Touch) and touch.own:
             self.hums[0] = STILL
             self._hum_from_s = self.world.time_s + touch.own.duration_s
@@ -187,6 +210,11 @@ class GhostMaze(Game[MazeSettings]):
     def _announce(self, banner: str) -> None:
         self.readouts["banner"] = banner
         self._banner_until_s = self.world.time_s + BANNER_S / 2
+
+    def _hole_words(self) -> str:
+        """What a player who can see knows: the side of the last hole that this one is on."""
+        last_m, hole_m = [0.0, *self.board.holes_m][self.level : self.level + 2]
+        return f"Hole {'right' if hole_m > last_m else 'left'}."
 
     def _show_level(self) -> None:
         self.readouts["level"] = f"LEVEL {self.level + 1} OF {self.settings.levels}"

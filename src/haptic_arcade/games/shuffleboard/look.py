@@ -64,6 +64,8 @@ REACTIONS = {
     ),
     "foul": Reaction((Tone(155, 0.4, "square", 0.2, end_hz=140),), flash_m=0.12),
     "rest": Reaction((Tone(392, 0.1, level=0.12),)),
+    "notice": Reaction(),
+    "reply": Reaction(),
     "point": Reaction((Tone(1047, 0.45, level=0.4), Tone(1568, 0.3, level=0.2)), flash_m=0.14),
     "hanger": Reaction(tune((784, 1047, 1319, 1568), 0.06), flash_m=0.3, confetti_m=0.25),
     "win": Reaction(FANFARE, flash_m=0.5, confetti_m=0.8),

@@ -7,15 +7,17 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
-from haptic_arcade.games.game import Action, Bot, Level
+from haptic_arcade.games.game import Action, Aim, Bot, Level
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.games.sharing import SharedGame, Sharing, State
 from haptic_arcade.games.shuffleboard.aids import Aids
 from haptic_arcade.games.shuffleboard.bots import ShuffleBot
+from haptic_arcade.games.shuffleboard.commentary import standing, throw_ending
 from haptic_arcade.games.shuffleboard.cues import HUMS, MEANINGS, TOUCHES
+from haptic_arcade.games.shuffleboard.guidance import throwing_aim
 from haptic_arcade.games.shuffleboard.look import REACTIONS, SIDE_NAMES, shuffleboard_scene
 from haptic_arcade.games.shuffleboard.planner import plan_throw
-from haptic_arcade.games.shuffleboard.scoring import HANGER_POINTS, Markings
+from haptic_arcade.games.shuffleboard.scoring import HANGER_POINTS, Markings, Places
 from haptic_arcade.games.shuffleboard.settings import ShuffleSettings
 from haptic_arcade.games.shuffleboard.table import (
     HALF_LENGTH_M,
@@ -31,6 +33,7 @@ from haptic_arcade.games.shuffleboard.throwing import (
     feel_of,
     pen_reach,
 )
+from haptic_arcade.games.words import spoken, tally, who, whose
 from haptic_arcade.physics import Contact
 
 LOOK_S = 0.9
@@ -77,6 +80,8 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
     tick_hz = 125
     plan = staticmethod(plan_throw)
     personal_settings = frozenset({"throw_gain", "felt_mass", "inertia"})
+    asides = frozenset({"reply"})
+    keeps_own_pace = True
     linger_s = CELEBRATION_S
 
     player: int
@@ -84,14 +89,17 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
     throw: Throw
 
     def build(self) -> None:
-        self.table = Table(self.world, self.settings.friction)
+        self.table = Table(self.world, self.settings.friction, self.pace)
         self.markings = Markings.of(self.settings)
         for axes in self.hand_axes:
-            hand, reach = self.world.add_hand(), pen_reach(min(axes, 2))
+            hand, reach = self.world.add_hand(), pen_reach(min(axes, 2), self.pace)
             hand.place(*reach.home)
             self.hands.append((hand, reach))
         self.aids = Aids(self.world)
         self._buttons_down, self._has_bot = [False, False], [False, False]
+        self._slide_m = 0.0
+        """How far the puck would go if it were let go now."""
+        self._struck: set[int] = set()
         self._notice_until_s = math.inf
         self._confirm_until_s = -math.inf
         self._start_afresh()
@@ -102,6 +110,30 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
     def bot(self, player: int, level: Level, chance: random.Random) -> Bot:
         self._has_bot[player] = True
         return ShuffleBot(self, player, level, chance)
+
+    def aim(self, player: int) -> Aim | None:
+        if not self._is_aiming or player != self.player or self.throw.flicks is not None:
+            return None
+        return throwing_aim(self.throw, self.table.places, self._slide_m)
+
+    def status(self, player: int) -> str:
+        sentences = [tally(self.scores, player)]
+        if self.markings.knock_off:
+            sentences.append(f"First to {self.settings.first_to}.")
+        if not self.finished:
+            sentences += [self._turn_words(), standing(self.markings, self._places())]
+        return spoken(" ".join(sentences), player)
+
+    def _places(self) -> Places:
+        """Of the pucks in play, whichever machine has the table."""
+        if self.decides:
+            return self.table.places
+        pucks = (puck for puck in self.table.pucks if self._told_in_play >> puck.index & 1)
+        return {puck.index: puck.position[:2] for puck in pucks}
+
+    def _turn_words(self) -> str:
+        left = self.markings.pucks_a_side - self._turn // 2
+        return f"{whose(self.player)} throw, {f'{left} left' if left > 1 else 'last puck'}."
 
     @property
     def is_last_throw(self) -> bool:
@@ -126,6 +158,7 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
             return
         speed_m_s = contact.speed_m_s / table.pace
         if contact.began and contact.second in table.pucks and speed_m_s > SOFTEST_KNOCK_M_S:
+            self._struck |= {contact.first.index, contact.second.index}
             strength = math.sqrt(speed_m_s / HARDEST_KNOCK_M_S)
             self.emit("knock", self.player, contact.position, strength)
 
@@ -140,10 +173,10 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
             self.settings = structs.replace(self.settings, inertia=not self.settings.inertia)
             if self.throw.gripped:
                 self.throw.grip(feel_of(self.settings), self.world.time_s)
-            self._notify(f"INERTIA {'ON' if self.settings.inertia else 'OFF'}")
+            self._tell(f"INERTIA {'ON' if self.settings.inertia else 'OFF'}", player)
         elif name == "reset" and any(self.scores) and self.world.time_s > self._confirm_until_s:
             self._confirm_until_s = self.world.time_s + NOTICE_S
-            self._notify("PRESS AGAIN TO RESET")
+            self._tell("PRESS AGAIN TO RESET", player)
         elif name == "reset":
             self.ask_reset()
         elif self._is_aiming:
@@ -162,8 +195,9 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
     def reset(self) -> None:
         self.throw.let_go()
         self._buttons_down = [False, False]  # or a swing in progress would throw the new puck
+        self.latched.clear()
+        self._tell("NEW GAME", self.here)
         self._start_afresh()
-        self._notify("NEW GAME")
 
     def sharing(self) -> Sharing:
         return Sharing(
@@ -227,7 +261,8 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
             # The scorer throws first. After a blank round, or a tie, the hammer changes sides.
             first = scorer if self.markings.knock_off and scorer is not None else 1 - first
         self.readouts["banner"] = f"{SIDE_NAMES[leader]} WINS"
-        self.emit("win", leader, (0, HALF_LENGTH_M - 0.3, 0))
+        words = f"A win for {who(leader)}. {tally(self.scores, leader)}"
+        self.emit("win", leader, (0, HALF_LENGTH_M - 0.3, 0), words=words)
         self.finish(leader, self.linger_s)
 
     def _play_round(self, first: int, from_turn: int) -> Script:
@@ -249,24 +284,24 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
 
     def _aim(self) -> Script:
         player, aids = self.player, self.aids
-        self._hurried, self._is_aiming = False, True
-        self.table.set_pace(1.0)
+        self._hurried, self._is_aiming, self._slide_m = False, True, 0.0
+        self.table.set_pace(self.pace)
         puck, gain = self._waiting[player].pop(), self.settings.throw_gain
         self.throw = throw = Throw(self.table, puck, *self.hands[player], self.swings[player], gain)
         self._line_up_spares()
         self._show_score()
-        self.emit("turn", player, puck.position)
+        self.emit("turn", player, puck.position, words=self._turn_words())
         self.readouts["power"] = ""
         throw.follow_hand(self.world.time_s)
         self._work_grip()
         aids.watched_y = -HALF_LENGTH_M
         while not self._launch():
-            slide_m = 0.0
+            self._slide_m = 0.0
             if throw.gripped:
-                slide_m = throw.slide_of(throw.flick_at(self.world.time_s)[1])
+                self._slide_m = throw.slide_of(throw.flick_at(self.world.time_s)[1])
             else:
                 throw.follow_hand(self.world.time_s)
-            aids.show_aim(puck.position[0], slide_m)
+            aids.show_aim(puck.position[0], self._slide_m)
             yield
         self._is_aiming = False
         aids.hide_aim()
@@ -276,6 +311,8 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
     def _slide(self) -> Script:
         table = self.table
         table.park_idle()
+        self._struck.clear()
+        lying = set(table.places) - {self.throw.puck.index}
         while sliding := table.sliding:
             if self.throw.follow_through(self.world.time_s):
                 self._show_power()
@@ -284,6 +321,16 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
             for puck in sliding:
                 self.aids.watched_y = max(self.aids.watched_y, puck.position[1])
             yield
+        thrown = self.throw.puck
+        ending = throw_ending(
+            self.markings, table.places, thrown.index, thrown.position, self._struck & lying
+        )
+        self.emit(
+            "rest",
+            self.player,
+            thrown.position,
+            words=f"{ending} Power {100 * self.throw.power:.0f}.",
+        )
         fouls = [puck for puck in table.in_play if self.markings.is_foul(puck.position[1])]
         for puck in fouls:
             self.emit("foul", owner(puck.index), puck.position)
@@ -303,10 +350,11 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
             self.scores[scorer] += worth
             is_hanger = worth == HANGER_POINTS
             self.readouts[f"puck{number}"] = f"HANGER +{worth}" if is_hanger else f"+{worth}"
-            self.emit("hanger" if is_hanger else "point", scorer, at, 0.55 + 0.15 * worth)
+            words = f"{who(scorer)} {self.scores[scorer]}."
+            self.emit("hanger" if is_hanger else "point", scorer, at, 0.55 + 0.15 * worth, words)
             self._show_score(aiming=False)
         if scorer is None:
-            self._notify("NO SCORE")
+            self._tell("NO SCORE")
         yield from self._pause(COUNT_S)
         return scorer
 
@@ -325,6 +373,11 @@ class Shuffleboard(SharedGame[ShuffleSettings]):
     def _notify(self, text: str) -> None:
         self.readouts["notice"] = text
         self._notice_until_s = self.world.time_s + NOTICE_S
+
+    def _tell(self, text: str, player: int | None = None) -> None:
+        """A notice that no other event speaks for. With a player, it is said to them alone."""
+        self._notify(text)
+        self.emit("notice" if player is None else "reply", player, words=f"{text.capitalize()}.")
 
     def _show_power(self) -> None:
         """At 100% a puck stops on the far edge. It is how a player learns to judge a flick."""

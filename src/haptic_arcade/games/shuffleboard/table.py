@@ -36,9 +36,9 @@ def speed_to_slide(distance_m: float, friction: float) -> float:
 
 
 class Table:
-    def __init__(self, world: World, friction: float) -> None:
+    def __init__(self, world: World, friction: float, usual_pace: float = 1.0) -> None:
         self.friction = friction
-        self.pace = 1.0
+        self.pace = self.usual_pace = usual_pace
         """How many times faster than life the pucks in play are sliding."""
         world.gravity = (0, 0, -EARTH_M_S2)
         self.pucks = [
@@ -82,14 +82,14 @@ class Table:
 
     def clear(self) -> None:
         self.in_play.clear()
-        self.pace = 1.0
+        self.pace = self.usual_pace
         for puck in self.pucks:
             puck.enabled = False
 
     def take_over(self, is_in_play: Callable[[Body], bool]) -> None:
         """Go on from where another machine has left the pucks."""
         self.in_play.clear()
-        self.pace = 1.0
+        self.pace = self.usual_pace
         for puck in self.pucks:
             puck.velocity, puck.layers = (0, 0), GUTTER_LAYER
             if is_in_play(puck):
@@ -123,7 +123,7 @@ class Table:
         nearest_y = min(
             (puck.position[1] for puck in self.in_play if puck is not thrown), default=math.inf
         )
-        pace = 1.0
+        pace = self.usual_pace
         if self.sliding == [thrown] and thrown.position[1] < nearest_y - HURRY_CLEARANCE_M:
             pace = max(HURRIED_M_S / speed_to_slide(2 * HALF_LENGTH_M, self.friction), 1.0)
         if pace != self.pace:

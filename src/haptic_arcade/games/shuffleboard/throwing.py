@@ -2,6 +2,8 @@
 
 import math
 
+from msgspec import structs
+
 from haptic_arcade.games.game import Reach
 from haptic_arcade.games.shuffleboard.settings import ShuffleSettings
 from haptic_arcade.games.shuffleboard.table import (
@@ -16,6 +18,7 @@ from haptic_arcade.games.shuffleboard.table import (
     speed_to_slide,
 )
 from haptic_arcade.physics import EARTH_M_S2, Body, Feel, Hand, Swing, Vec3
+from haptic_arcade.physics.checks import within
 
 FORWARD = (0.0, 1.0, 0.0)
 HOME_Y = -HALF_LENGTH_M + 0.1
@@ -34,13 +37,15 @@ VISCOUS_N_S_M = 4.0
 SAND_N, SAND_PITCH_M = 0.24, 0.009
 # For a player with one axis, the puck drifts across the table and back in this time.
 DRIFT_S = 7.0
+DRIFT_M = 0.85 * HALF_LANES_M
 
 
-def pen_reach(hand_axes: int) -> Reach:
+def pen_reach(hand_axes: int, pace: float) -> Reach:
     centre, home = (0.0, (PEN_END_M - HALF_LENGTH_M) / 2, 0.0), (0.0, HOME_Y, 0.0)
     axes = ((1.0, 0.0, 0.0), FORWARD)[-hand_axes:]
     half_m = (HALF_LANES_M, (PEN_END_M + HALF_LENGTH_M) / 2 - PUCK_RADIUS_M)[-hand_axes:]
-    return Reach(centre, axes, half_m, home, stick_m_s=0.27, throws=True, window_m=1.0)
+    reach = Reach(centre, axes, half_m, home, stick_m_s=0.27, throws=True, window_m=1.0)
+    return structs.replace(reach, wind_up_s=reach.wind_up_s / pace)
 
 
 def feel_of(settings: ShuffleSettings) -> Feel:
@@ -65,6 +70,7 @@ class Throw:
         """How hard it was thrown, once it has been."""
         self._table, self._flick_gain = table, gain
         self._gripped_s = self._released_s = self._settled_s = -math.inf
+        self._drift_rad = 0.0
         table.put(puck, (0, HOME_Y), PEN_LAYER)
 
     @property
@@ -89,8 +95,17 @@ class Throw:
         """Until it is gripped, it goes where the hand is and the hand feels nothing."""
         x, y, _ = self.reach.nearest(self.hand.position)
         if len(self.reach.axes) == 1:
-            x = 0.85 * HALF_LANES_M * math.sin(math.tau * now_s / DRIFT_S)
+            self._drift_rad = math.tau * now_s * self._table.usual_pace / DRIFT_S
+            x = DRIFT_M * math.sin(self._drift_rad)
         self.puck.position, self.puck.velocity = (x, y), (0, 0)
+
+    def drift_to_s(self, x: float) -> float:
+        """How long until it next drifts through that lane."""
+        lane_rad = math.asin(within(x / DRIFT_M, 1.0))
+        to_go_rad = min(
+            (at_rad - self._drift_rad) % math.tau for at_rad in (lane_rad, math.pi - lane_rad)
+        )
+        return to_go_rad / math.tau * DRIFT_S / self._table.usual_pace
 
     def grip(self, feel: Feel, now_s: float) -> None:
         self.gripped, self._gripped_s = True, now_s
@@ -132,6 +147,6 @@ class Throw:
     def _send(self) -> None:
         across, self.flicks, _ = self.flick_at(self._released_s)
         left_m = PEN_END_M + self.slide_of(self.flicks) - self.puck.position[1]
-        speed_m_s = speed_to_slide(left_m, self._table.friction)
+        speed_m_s = speed_to_slide(left_m, self._table.friction) * self._table.pace
         angle_rad = math.atan2(SIDEWAYS_SHARE * across, self.flicks)
         self.puck.velocity = (speed_m_s * math.sin(angle_rad), speed_m_s * math.cos(angle_rad))

@@ -8,6 +8,7 @@ SYNC_HZ = 125
 # Lengths, speeds and turns are sent as whole numbers of this many to the SI unit.
 PER_UNIT = 10_000
 MAX_EVENTS, MAX_ACTIONS, MAX_SCORE = 32, 8, 9999
+MAX_WORDS_LENGTH = 160
 
 Player = Literal[0, 1]
 Count = Annotated[int, Meta(ge=0, lt=1 << 31)]
@@ -42,6 +43,7 @@ class Happening(Compact, frozen=True):
     player: Player | None
     at: tuple[_Number, _Number, _Number]
     strength: Annotated[int, Meta(ge=0, le=PER_UNIT)]
+    words: Annotated[str, Meta(pattern=rf"\A[ -~]{{0,{MAX_WORDS_LENGTH}}}\Z")] = ""
 
 
 class Play(Compact, frozen=True):

@@ -4,6 +4,7 @@ Packets arrive in order. So the right to decide, which travels in one of them, i
 places, and all that was decided before it was handed over is known by the time that it arrives.
 """
 
+import re
 from collections.abc import Callable
 
 import msgspec
@@ -15,6 +16,7 @@ from haptic_arcade.servo.peer.mirror import Changes, Mirror, motion_of
 from haptic_arcade.servo.peer.packets import (
     MAX_ACTIONS,
     MAX_EVENTS,
+    MAX_WORDS_LENGTH,
     PER_UNIT,
     SYNC_HZ,
     Happening,
@@ -141,8 +143,10 @@ class Peer:
     def tell(self, event: Event) -> None:
         x, y, z = (round(part * PER_UNIT) for part in event.at)
         player = None if event.player is None else _player(event.player)
+        words = "" if event.name in self._game.asides else re.sub("[^ -~]", " ", event.words)
+        strength = round(event.strength * PER_UNIT)
         self._told.append(
-            Happening(event.name, player, (x, y, z), round(event.strength * PER_UNIT))
+            Happening(event.name, player, (x, y, z), strength, words[:MAX_WORDS_LENGTH])
         )
         self._has_news = True
         if event.name in self._sharing.upsets:
@@ -256,7 +260,8 @@ class Peer:
         if happening.name not in self._event_names:
             raise PeerError(f"it told of an event, {happening.name}, that this game does not have")
         at, strength = self.mirror.point(happening.at), happening.strength / PER_UNIT
-        return Event(happening.name, self._game.world.time_s, happening.player, at, strength)
+        time_s = self._game.world.time_s
+        return Event(happening.name, time_s, happening.player, at, strength, happening.words)
 
     def _set_deciding(self, decides: bool) -> None:
         self._game.decides, self._has_news, self._changed_tick = decides, True, self.ticks

@@ -20,6 +20,7 @@ from mcap.writer import MCAP0_MAGIC
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import explained
 from haptic_arcade.games.game import Event
+from haptic_arcade.games.signals import SIGNALS
 from haptic_arcade.servo.recording import FORMAT_VERSION, PROFILE, TOPICS
 from haptic_arcade.servo.records import POSE_WIDTH, SAMPLE_WIDTH, Frame, Header, Input, Result
 from haptic_arcade.tracks import STILL
@@ -56,7 +57,8 @@ class Recording:
         """As recorded or, if it was cut off, as the match stood."""
         if self._results:
             return self._results[0]
-        counts = dict(sorted(Counter(event.name for event in self.events).items()))
+        names = (event.name for event in self.events if event.name not in SIGNALS)
+        counts = dict(sorted(Counter(names).items()))
         header, scores = self.header, self.last_frame.scores
         return Result(header.game, self.duration_s, False, None, scores, counts, "", header.seed)
 
