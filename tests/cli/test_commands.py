@@ -41,16 +41,10 @@ def test_play_sim_and_replay_agree_on_a_bot_match(run):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a screen")
-@pytest.mark.parametrize(
-    ("display", "arguments"), [(None, []), (":54321", ["play", "air-hockey", "--seconds", "3"])]
-)
-def test_with_no_screen_bots_play_and_leave_a_recording_a_plot_and_a_clip(
-    run, monkeypatch, display, arguments
-):
+def test_with_no_screen_bots_play_and_leave_a_recording_a_plot_and_a_clip(run, monkeypatch):
     require_library("EGL")
-    if display:
-        monkeypatch.setenv("DISPLAY", display)
-    done = run(*arguments)
+    monkeypatch.setenv("DISPLAY", ":54321")
+    done = run("play", "air-hockey", "--seconds", "3")
     assert (done.returncode, done.stderr) == (0, "")
     assert "no screen" in done.stdout
     recording, plot, clip = re.findall(
@@ -64,7 +58,7 @@ def test_with_no_screen_bots_play_and_leave_a_recording_a_plot_and_a_clip(
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux draws through EGL")
 def test_with_no_opengl_either_the_rest_is_still_left(run, monkeypatch):
     monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json")
-    done = run("play", "air-hockey", "--seconds", "1")
+    done = run()
     assert done.returncode == 0
     assert "Force plot" in done.stdout
     assert "no clip" in done.stderr

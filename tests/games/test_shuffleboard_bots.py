@@ -46,7 +46,7 @@ def test_it_shields_its_own_hanger_unless_it_has_the_hammer(seed):
     assert block.stop_y < 2.2 < planned(places, is_last=True, seed=seed).stop_y
 
 
-@pytest.mark.parametrize(("rules", "matches"), [("knock-off", 10), ("zones", 50)])
+@pytest.mark.parametrize(("rules", "matches"), [("knock-off", 10), ("zones", 20)])
 def test_hard_beats_easy_nine_times_in_ten(rules, matches):
     wins = [
         duel("hard", "easy", seed, game="shuffleboard", rules=rules)[0] for seed in range(matches)

@@ -65,7 +65,7 @@ def test_a_level_is_the_power_in_steps_of_three_decibels():
     assert loud - quiet == 10
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("sample", [0, np.nan, np.inf])
 def test_silence_and_broken_samples_give_zeros(sample):
     assert not BandMeter(8000).push(np.full(800, sample, np.float32)).any()

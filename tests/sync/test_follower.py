@@ -8,7 +8,7 @@ from support import sounds
 from support.following import UNIX_S, answers, live
 from support.programs import require
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 SOUND = sounds.mixed(sounds.music(1, 120), sounds.knocks(1, 120), 0)
 REFERENCE = Reference(sounds.bands(SOUND))

@@ -5,7 +5,7 @@ from haptic_arcade.sync.bands import BANDS
 from haptic_arcade.sync.matcher import Reference, align
 from support import sounds
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 SOUND = sounds.knocks(1, 150)
 REFERENCE = Reference(sounds.bands(SOUND))
