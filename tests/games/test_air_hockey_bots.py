@@ -10,8 +10,8 @@ MODES = pytest.mark.parametrize("mode", ["classic", "table"])
 @MODES
 @pytest.mark.parametrize("pair", [("hard", "easy"), ("easy", "random"), ("easy", "still")], ids=str)
 def test_the_better_player_wins_nine_times_in_ten(pair, mode):
-    """`scripts/bench bots` plays twenty times as many."""
-    assert sum(duel(*pair, seed, mode=mode)[0] for seed in range(10)) >= 9
+    """`scripts/bench bots` plays ten times as many."""
+    assert sum(duel(*pair, seed, mode=mode)[0] for seed in range(20)) >= 18
 
 
 @pytest.mark.parametrize(("mode", "likely_seed"), [("classic", 19), ("table", 40)])
