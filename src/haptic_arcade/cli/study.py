@@ -41,14 +41,17 @@ def run(
         ),
     ] = None,
     folder: Annotated[
-        Path | None, typer.Option(help="Where the data go. By default, in the data folder.")
+        Path | None,
+        typer.Option(metavar="PATH", help="For the data. By default, in the data folder."),
     ] = None,
     resume: Annotated[
         str | None, typer.Option(metavar="CODE", help="Go on with this participant.")
     ] = None,
     bots: Annotated[
         int | None,
-        typer.Option(min=1, max=999, metavar="N", help="How many, in a dry run. At least 4."),
+        typer.Option(
+            min=1, max=999, metavar="N", help="In a dry run. Default 4, or one for each order."
+        ),
     ] = None,
     haptics: Annotated[str | None, _design(_SWITCH, "Force and vibration. Default both.")] = None,
     picture: Annotated[str | None, _design(_SWITCH, "The maze on screen. Default on.")] = None,

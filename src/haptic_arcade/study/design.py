@@ -99,6 +99,8 @@ def plural(count: int, noun: str) -> str:
 def design_from(given: dict[str, object], kept: Design | None) -> Design:
     """What is not given comes from `kept`, the design that the folder already has."""
     values = checked_values(Design, given)
+    if not values.get("title", "").isprintable():
+        raise ArcadeError("--title must be one line of plain text.")
     if values["study"] == "locate" and (odd := [key for key in _MAZE_ONLY if key in values]):
         raise ArcadeError(
             f"{_option(odd[0])} is for the maze. In locate the beam is always shown, "

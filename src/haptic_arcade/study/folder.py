@@ -60,8 +60,15 @@ def _visible(folder: Path) -> list[Path]:
         return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
 
 
+def _is_a_codes(path: Path) -> bool:
+    with explained("read", path):
+        return (path / ENTRANT_FILE).exists() or any(path.glob("trial-*.json"))
+
+
 def _load(path: Path, parse: Callable[[dict[str, Any]], Loaded]) -> Loaded:
     """A refusal gives only the cause. The usual cure, deleting the file, would lose data."""
+    if not path.exists():
+        raise ArcadeError("It is missing.")
     try:
         return load_stored(path, FORMAT_VERSION, parse)
     except ArcadeError as error:
@@ -146,22 +153,21 @@ class StudyFolder:
         """More can be added only if every code's place in the queue is known."""
         contents = Contents()
         for path in _visible(self.path):
-            if (path / ENTRANT_FILE).exists():
-                try:
-                    entrant = self._stamped(path / ENTRANT_FILE, Entrant)
-                except ArcadeError as error:
-                    if to_add:
-                        raise ArcadeError(
-                            f"Cannot use {path / ENTRANT_FILE}. {error} "
-                            f"Restore it, or move {path.name} out of the study's folder."
-                        ) from error
-                    contents.problems.append(f"All of {path.name}, for its {ENTRANT_FILE}. {error}")
-                else:
-                    contents.entrants.append(self._progress(entrant, contents.problems))
-            elif path.is_dir() and any(path.glob("trial-*.json")):
-                contents.problems.append(f"All of {path.name}. It has no {ENTRANT_FILE}.")
-            elif not _OUTPUT.fullmatch(path.name):
-                contents.problems.append(f"{path.name}. It is not part of this study.")
+            if not _is_a_codes(path):
+                if not _OUTPUT.fullmatch(path.name):
+                    contents.problems.append(f"{path.name}. It is not part of this study.")
+                continue
+            try:
+                entrant = self._stamped(path / ENTRANT_FILE, Entrant)
+            except ArcadeError as error:
+                if to_add:
+                    raise ArcadeError(
+                        f"Cannot use {path / ENTRANT_FILE}. {error} "
+                        f"Restore it, or move {path.name} out of the study's folder."
+                    ) from error
+                contents.problems.append(f"All of {path.name}, for its {ENTRANT_FILE}. {error}")
+            else:
+                contents.entrants.append(self._progress(entrant, contents.problems))
         contents.entrants.sort(key=lambda each: each.entrant.place)
         return contents
 

@@ -36,7 +36,7 @@ class Ears:
                 self.mixer.hear(report)
             case Event(name) if name in PROCEDURE_EVENTS:
                 self.mixer.hear(report)
-                if name == "mark":
+                if name in ("ask", "mark"):
                     self._voice.say(report.words)
             case Event(name) if name in MARBLE_EVENTS and condition.sound:
                 self.mixer.hear(report)

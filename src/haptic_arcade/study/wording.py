@@ -22,7 +22,7 @@ def task_lines(design: Design, rig: Rig) -> Lines:
             f"Roll a marble down {plural(design.levels, 'beam')} as quickly as you can. It starts "
             "in the middle. Each beam has one hole, and only a slow marble drops."
         )
-        control = f"Tilt left and right with {mover}."
+        control = f"Tilt left and right with {mover}. Keep level in the countdown."
     else:
         task = (
             "An invisible marble rolls along a beam, and stops. Say where it stopped, on a scale "

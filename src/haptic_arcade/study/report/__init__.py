@@ -22,7 +22,7 @@ class Written(NamedTuple):
 
 def _write(path: Path, text: str) -> list[str]:
     """A file that is not as we last wrote it may hold somebody's notes, and is kept."""
-    data, seal, warnings = text.encode(), path.with_name(f".{path.name}.sha256"), []
+    data, seal, warnings = text.encode(errors="replace"), path.with_name(f".{path.name}.sha256"), []
     with explained("write", path):
         if path.exists() and (old := path.read_bytes()) != data:
             is_ours = seal.exists() and seal.read_bytes() == hashlib.sha256(old).digest()

@@ -7,7 +7,7 @@ from haptic_arcade.study.report.analysis import Analysis, Effect
 from haptic_arcade.study.report.estimates import CONFIDENCE, Estimate
 
 SIMULATED = "SIMULATED: bots made these data in a dry run. They say nothing about people."
-# With fewer, skewed scores make a t interval noticeably too narrow.
+# With fewer, one odd participant can decide the result.
 FEW = 8
 
 
@@ -38,7 +38,7 @@ def _finding(analysis: Analysis, effect: Effect) -> str:
         if found.interval.low <= 0 <= found.interval.high
         else "The interval excludes zero."
     )
-    interval = f"{CONFIDENCE:.0%} CI {interval_text(found)} {measure.unit}"
+    interval = f"on minus off: {CONFIDENCE:.0%} CI {interval_text(found)} {measure.unit}"
     return f"{change} ({interval}, {count}). {verdict}"
 
 

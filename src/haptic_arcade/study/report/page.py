@@ -1,6 +1,7 @@
 """The report's one page. It loads nothing, and runs no script."""
 
 import statistics
+import string
 from collections import Counter
 from collections.abc import Iterator
 from importlib import resources
@@ -10,7 +11,7 @@ from haptic_arcade.study.report import plots
 from haptic_arcade.study.report.analysis import Analysis, Effect
 from haptic_arcade.study.report.findings import SIMULATED, cautions, findings, interval_text, signed
 from haptic_arcade.study.report.markup import bullets, element, figure, section, table
-from haptic_arcade.study.schedule import order_for
+from haptic_arcade.study.schedule import FURTHEST_M, order_for
 
 _TITLES = {"maze": "How quickly is the maze finished?", "locate": "Where is the invisible marble?"}
 _NOTE = 'class="note"'
@@ -47,7 +48,8 @@ def _conditions(analysis: Analysis) -> Iterator[str]:
         yield figure(plots.finishing_plot(analysis), description, caption)
     else:
         description = "Each answer, against where the marble stopped."
-        caption = "Every analysed answer. A perfect one lies on the line."
+        caption = "Every analysed answer. A perfect one lies on the line. Always answering "
+        caption += f"the middle gives a mean error of about {100 * FURTHEST_M / 2:g} cm."
         yield figure(plots.answers_plot(analysis), description, caption)
 
 
@@ -87,11 +89,14 @@ def _order(analysis: Analysis) -> Iterator[str]:
     design = analysis.design
     if not analysis.means:
         return
+    letters = dict(zip(design.conditions, string.ascii_uppercase, strict=False))
     rows = (
-        (" → ".join(map(design.describe, order_for(design, place))), count)
+        (" → ".join(letters[each] for each in order_for(design, place)), count)
         for place, count in enumerate(analysis.orders(), 1)
     )
     yield table("A balanced Latin square", ("Order of blocks", "Analysed"), rows)
+    key = " ".join(f"{letter}: {design.describe(each)}." for each, letter in letters.items())
+    yield element("p", key, _NOTE)
     yield figure(
         plots.learning_plot(analysis),
         f"Mean {analysis.measure.title.lower()}, against the number of the trial.",

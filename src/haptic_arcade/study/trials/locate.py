@@ -40,7 +40,7 @@ class Locate(Game[LocateSettings]):
         self.marble.hidden = self.settings.shown == "never"
         self._impressions = Impressions()
         self._lap = self._place(0.0)
-        self._mark: int | None = None
+        self._said_mark = 0
         self._is_rolling = False
         self._hum_from_s, self._asked_s = 0.0, math.inf
         self.readouts["banner"] = "READY"
@@ -62,9 +62,8 @@ class Locate(Game[LocateSettings]):
         elif now_s >= self._asked_s + self.settings.limit_s:
             self.emit("time-up", 0)
             self._end("OUT OF TIME")
-        elif (mark := round((1 + self._pointed_m / HALF_RUN_M) * MARKS / 2)) != self._mark:
-            self._mark = mark
-            self.emit("mark", 0, self.pointer.position, words=str(mark))
+        elif self._mark != self._said_mark:
+            self._say_mark("mark")
 
     def on_action(self, player: int, name: str, pressed: bool) -> None:
         if pressed and self._asked_s < math.inf and not self.finished:
@@ -75,6 +74,15 @@ class Locate(Game[LocateSettings]):
     @property
     def _pointed_m(self) -> float:
         return within(self.pointer.position[0], HALF_RUN_M)
+
+    @property
+    def _mark(self) -> int:
+        return round((1 + self._pointed_m / HALF_RUN_M) * MARKS / 2)
+
+    def _say_mark(self, event: str, lead_in: str = "") -> None:
+        """So that it can be answered without sight."""
+        self._said_mark = self._mark
+        self.emit(event, 0, self.pointer.position, words=f"{lead_in}{self._mark}")
 
     def _place(self, rolled_s: float) -> int:
         """Put the marble on its path, which folds at each wall. Give the number of the fold."""
@@ -115,7 +123,7 @@ class Locate(Game[LocateSettings]):
             return
         self._asked_s, self._impressions.is_asked = now_s, True
         self.readouts["banner"] = "WHERE IS IT?"
-        self.emit("ask", 0)
+        self._say_mark("ask", "Where is it? You are at ")
 
     def _end(self, banner: str) -> None:
         is_revealed = self.settings.shown != "never"

@@ -12,7 +12,6 @@ from haptic_arcade.study.trials.maze_bot import judge_hum
 from haptic_arcade.tracks import STILL, Levels
 
 POINTING_S = 1.0
-GUESS_SPREAD_M = 0.1
 
 
 @dataclass
@@ -52,5 +51,5 @@ class Guesser:
         if judged := judge_hum(impressions.hum, self._level, self._chance):
             return judged[0]
         rolled_m = statistics.fmean(ROLL_SPEEDS_M_S) * impressions.since_wall_s
-        reckoned_m = impressions.wall * (HALF_RUN_M - rolled_m)
-        return within(self._chance.gauss(reckoned_m, GUESS_SPREAD_M), FURTHEST_M)
+        # With no knock either, this is the middle: the best guess that there is.
+        return within(impressions.wall * (HALF_RUN_M - rolled_m), FURTHEST_M)
