@@ -19,6 +19,7 @@ NAMES = (
     "netplay",
     "bots",
     "cues",
+    "guide",
     "drift",
     "flick",
     "stiffness",

@@ -296,3 +296,10 @@ def test_a_place_is_read_as_people_type_it():
     for code in ("", " - ", "x" * 65, "a\x1bb"):
         with pytest.raises(ArcadeError, match="join code"):
             hosting("4000", code)
+
+
+def test_both_play_at_the_slower_of_their_speeds(host, port):
+    host()
+    with Caller.to(port) as caller:
+        hello = Hello(CODE, "battle-pong", 2, pace=0.5)
+        assert caller.say(wire.GREETING, hello).hear(wire.Begin).pace == 0.5

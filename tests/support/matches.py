@@ -5,11 +5,12 @@ import numpy as np
 from haptic_arcade import Material, World
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo.match import Match
-from haptic_arcade.servo.messages import Start
+from haptic_arcade.servo.messages import Aids, Start
 from haptic_arcade.servo.records import SAMPLE_WIDTH
 from haptic_arcade.servo.seat_spec import parse_seat
 
 ELASTIC = Material(restitution=1, friction=0)
+NO_AIDS = Aids()
 
 
 def boxed_world(material=ELASTIC, half_m=0.5):
@@ -28,8 +29,8 @@ def advance(world, seconds):
     return began
 
 
-def request(p1="bot", p2="bot", seed=0, seconds=None, game="air-hockey", **settings):
-    return Start(game, (parse_seat(p1), parse_seat(p2)), seed, seconds, settings, True)
+def request(p1="bot", p2="bot", seed=0, seconds=None, game="air-hockey", aids=NO_AIDS, **settings):
+    return Start(game, (parse_seat(p1), parse_seat(p2)), seed, seconds, settings, True, aids=aids)
 
 
 class Played:

@@ -78,7 +78,7 @@ def _loop_of(music: Music) -> Samples:
     return loop
 
 
-def pan_of(event: Event, scene: Scene, screen_right: Vec3) -> float:
+def _pan_of(event: Event, scene: Scene, screen_right: Vec3) -> float:
     if (pan := scene.reactions[event.name].pan) is not None:
         return pan
     across_m = sum(a * b for a, b in zip(event.at, screen_right, strict=True))
@@ -189,5 +189,5 @@ class SoundMixer:
 
     def _react(self, event: Event, header: Header) -> None:
         if (reaction := header.scene.reactions.get(event.name)) is not None:
-            pan = pan_of(event, header.scene, self.screen_right)
+            pan = _pan_of(event, header.scene, self.screen_right)
             self.play(reaction.sound, pan, event.strength)

@@ -79,7 +79,8 @@ def _guide_entries() -> Iterator[Entry]:
     gaps_s = [max(LONGEST_GAP_S * 0.75**count, SHORTEST_GAP_S) for count in range(8)]
     meaning = "The quicker the signals, the sooner it arrives."
     yield _series("Guide: on its way", meaning, [LINED_UP] * (len(gaps_s) + 1), gaps_s)
-    yield _series("Guide: now", "Strike, swing or let go. A bright ping, and a knock.", [NOW], [])
+    meaning = "Strike, swing, grip or let go. A bright ping, and a knock."
+    yield _series("Guide: now", meaning, [NOW], [])
 
 
 def _series(title: str, meaning: str, names: Sequence[str], gaps_s: Sequence[float]) -> Entry:

@@ -34,7 +34,7 @@ def signal_name(way: Way, step: int) -> str:
 def _pointer(way: Way, step: int) -> Signal:
     """It stays weaker than a game's knocks, in the motors and in the speakers."""
     interval = 2 ** (step * SEMITONES_PER_STEP / 12)
-    level, pan = 0.28 + 0.08 * step, 0.4 + 0.6 * step / STEPS
+    level, pan = 0.24 + 0.06 * step, 0.4 + 0.6 * step / STEPS
     if way == "left":
         tone = Tone(MIDDLE_HZ / interval, 0.12, "square", 0.17)
         return Signal(Cue.buzz(0.09, level, sharpness=0.0), Reaction((tone,), pan=-pan))

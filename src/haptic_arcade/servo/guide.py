@@ -22,6 +22,8 @@ LOOK_EVERY_S = 0.015
 # "Now" comes this early, so that a player who acts on hearing it is in time.
 REACTION_S = 0.2
 NOW_AGAIN_S = 0.8
+# It waits out the start of a game's sound, which would mask it, and the act that "now" calls for.
+GIVE_WAY_S, ACT_S = 0.07, 0.3
 # The gap between signals is this share of the time that is left.
 GAP_SHARE = 0.25
 # A hand that is lined up may stray this much further unremarked, or the signals would flicker.
@@ -37,7 +39,7 @@ class Guide:
         self._hand, self._reach = game.hands[player]
         self._chance = random.Random(0)
         self._last, self._repeats = "", 0
-        self._looked_s = self._said_s = self._now_s = -math.inf
+        self._looked_s = self._said_s = self._now_s = self._hushed_until_s = -math.inf
         self._outside_m = 0.0
         self.face(self._reach.on_screen(self._reach.axes[0], self._reach.axes[-1]))
 
@@ -52,6 +54,11 @@ class Guide:
                 self._ways.append((axis, less, more) if lean > 0 else (axis, more, less))
         del self._ways[self._game.hand_axes[self.player] :]
 
+    def give_way(self, time_s: float) -> None:
+        """The game has made a sound."""
+        if time_s > self._hushed_until_s + GIVE_WAY_S:  # a rattle must not silence it for good
+            self._hushed_until_s = time_s + GIVE_WAY_S
+
     def signal(self, time_s: float) -> str | None:
         """The name of the one that is due, if any is."""
         if (since_look_s := time_s - self._looked_s) < LOOK_EVERY_S:
@@ -65,8 +72,8 @@ class Guide:
         name = self._point(aim, at)
         is_time = aim.acts and in_s <= REACTION_S and time_s - self._now_s >= NOW_AGAIN_S
         if name == LINED_UP and is_time:
-            name, self._now_s = NOW, time_s
-        elif time_s - self._said_s < self._gap_s(name, in_s):
+            name, self._now_s, self._hushed_until_s = NOW, time_s, time_s + ACT_S
+        elif time_s < self._hushed_until_s or time_s - self._said_s < self._gap_s(name, in_s):
             return None
         self._repeats = self._repeats + 1 if name == self._last else 1
         self._last, self._said_s = name, time_s

@@ -345,6 +345,8 @@ class Match:
         if self._output is None:
             return
         self._output(self._worded(event) if event.words else event)
+        if self._guide is not None:
+            self._guide.give_way(event.time_s)
         touch = self.game.touches.get(event.name, (None, None))
         own, others = (touch, None) if isinstance(touch, Cue) else touch
         for player, seat in enumerate(self.seats):

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from haptic_arcade.games.air_hockey.rink import (
     CLASSIC_FACE_Y_M,
     FLAT_MALLET_DEPTH_M,
-    GUARD_Y_M,
     HALF_LENGTH_M,
     HALF_WIDTH_M,
     MALLET_RADIUS_M,
@@ -24,6 +23,7 @@ from haptic_arcade.games.game import Level, Move, own_end
 from haptic_arcade.physics.checks import folded, within
 
 _MALLET_SPAN_M = HALF_WIDTH_M - MALLET_RADIUS_M
+_GUARD_Y_M = -HALF_LENGTH_M + 0.13
 # Errors grow by this share with each return, so that even two good bots end a rally.
 TIRING_PER_RETURN = 0.03
 
@@ -137,7 +137,7 @@ class TableBot(_Watcher):
             return None
         skill = self._skill
         if sight is None:
-            return self._move(0.0, GUARD_Y_M, skill.move_m_s)
+            return self._move(0.0, _GUARD_Y_M, skill.move_m_s)
         x, y, vx, vy = sight
         # Where it believes that the puck is by now, given a bounce off its own end.
         now_x, now_y = _folded(x + vx * skill.delay_s), y + vy * skill.delay_s
@@ -150,12 +150,12 @@ class TableBot(_Watcher):
         if self.can_swing and slow and now_y < PUCK_RADIUS_M / 2:
             return self._attack(now_x, now_y, vx, vy)
         self._aim_x = None
-        if vy < 0 and now_y > GUARD_Y_M:
-            block_x = _folded(now_x + vx * (GUARD_Y_M + TOUCHING_M / 2 - now_y) / vy)
+        if vy < 0 and now_y > _GUARD_Y_M:
+            block_x = _folded(now_x + vx * (_GUARD_Y_M + TOUCHING_M / 2 - now_y) / vy)
             block_x += self._error_m
         else:
             block_x = now_x * 0.2
-        return self._move(within(block_x, self._rink.goal_half_m), GUARD_Y_M, skill.move_m_s)
+        return self._move(within(block_x, self._rink.goal_half_m), _GUARD_Y_M, skill.move_m_s)
 
     def _choose_aim(self, puck_y: float) -> float:
         """A point on the far goal line, or on its mirror image for a shot off the side."""

@@ -7,7 +7,6 @@ import math
 
 from haptic_arcade.games.air_hockey.rink import (
     CLASSIC_FACE_Y_M,
-    GUARD_Y_M,
     HALF_LENGTH_M,
     MALLET_RADIUS_M,
     PUCK_SPAN_M,
@@ -24,6 +23,8 @@ STRIKABLE_M_S = 0.6
 STRIKE_S = 0.35
 # A strike may start from anywhere this far behind the puck.
 RUN_UP_M = (0.14, 0.32)
+# A round mallet waits deep in its goal, where it covers either post without opening the other.
+GUARD_HALF_M, GUARD_Y_M = 0.075, -HALF_LENGTH_M + 0.08
 DETOUR_M = 2 * TOUCHING_M
 
 
@@ -44,8 +45,8 @@ def hockey_aim(rink: Rink, player: int, *, can_swing: bool) -> Aim:
     if puck.enabled and vy < 0 and y > line_y - TOUCHING_M:
         in_s = max((line_y - y) / vy, 0.0)
         block_x = folded(x + vx * in_s, PUCK_SPAN_M)
-    if not rink.classic:  # a wider puck cannot score, and chasing it would open the goal
-        block_x = within(block_x, rink.goal_half_m - MALLET_RADIUS_M)
+    if not rink.classic:
+        block_x = within(block_x, GUARD_HALF_M)
     return Aim((flip * block_x, flip * GUARD_Y_M), within_m, in_s)
 
 

@@ -19,8 +19,7 @@ TABLE_GOAL_HALF_M = 0.17
 MALLET_TOP_M_S = 10.0
 PUCK_SPAN_M = HALF_WIDTH_M - PUCK_RADIUS_M
 TOUCHING_M = MALLET_RADIUS_M + PUCK_RADIUS_M
-# For player 0: where a round mallet waits, and where the puck is as it meets a flat one.
-GUARD_Y_M = -HALF_LENGTH_M + 0.13
+# Where the puck is as it meets the flat mallet of player 0.
 CLASSIC_FACE_Y_M = -HALF_LENGTH_M + FLAT_MALLET_DEPTH_M + PUCK_RADIUS_M
 
 # The lower value of a pair applies, so the puck leaves restitution and friction to what it hits.

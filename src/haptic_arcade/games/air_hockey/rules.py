@@ -285,7 +285,8 @@ class AirHockey(SharedGame[HockeySettings]):
         self.scores[scorer] += 1
         self._show_score()
         goal = (x, own_end(1 - scorer) * HALF_LENGTH_M, 0.0)
-        self.emit("goal", scorer, goal, words=f"Goal! {tally(self.scores, scorer)}")
+        words = f"Goal for {who(scorer)}, {self.scores[scorer]} to {self.scores[1 - scorer]}."
+        self.emit("goal", scorer, goal, words=words)
         self._stop_play("GOAL!", server=1 - scorer)
         if self.scores[scorer] == self.settings.first_to:
             self.readouts["banner"] = f"PLAYER {scorer + 1} WINS"

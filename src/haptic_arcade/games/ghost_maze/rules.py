@@ -35,7 +35,8 @@ WEIGHT_N = 0.7
 LEVELLING_N = 1.0
 # The guide points to the hole from where the marble will be this much later, and so brakes it.
 FORESIGHT_S = 0.9
-GUIDED_WITHIN_M = 0.025
+# Well inside the hole, or a marble could rest beside it and count as lined up.
+GUIDED_WITHIN_M = 0.75 * HALF_HOLE_M
 
 
 class GhostMaze(Game[MazeSettings]):

@@ -20,7 +20,8 @@ def throw_ending(
     sentences = [f"{who(owner(puck))}: {ending}."]
     for side in sorted({owner(each) for each in struck}):
         fell = any(owner(each) == side and each not in places for each in struck)
-        sentences.append(f"{'Knocked off' if fell else 'Hit'} {whose(side)} puck.")
+        owners = "own" if side == owner(puck) else whose(side)
+        sentences.append(f"{'Knocked off' if fell else 'Hit'} {owners} puck.")
     return " ".join(sentences)
 
 
@@ -34,4 +35,4 @@ def standing(markings: Markings, places: Places) -> str:
 def _place(markings: Markings, y: float) -> str:
     if (worth := markings.worth(y)) == HANGER_POINTS:
         return "a hanger"
-    return f"zone {worth}, {100 * (HALF_LENGTH_M - y):.0f} centimetres to go"
+    return f"zone {worth}"
