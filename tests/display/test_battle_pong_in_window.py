@@ -78,7 +78,7 @@ def test_the_stop_key_ends_all_force_until_it_is_pressed_again_even_in_the_next_
     playing("battle-pong", "--p1", "virtual:phantom", "--set", "practice=on")
     xdotool("key", "f", "Escape")
     eventually(screen.shows_menu)
-    xdotool("key", "Down", "Down", "Down", "Return")  # Restart
+    xdotool("key", *["Down"] * 4, "Return")  # Restart
     eventually(lambda: recorded(lambda r: r.duration_s > 0.5, "a-2.mcap"))
     xdotool("key", "Tab")
     assert kick_n("a-2.mcap", 0) == 0
@@ -164,7 +164,7 @@ def test_the_menu_joins_after_a_wrong_code_and_asks_for_a_rematch(screen, launch
     assert eventually(lambda: recorded(lambda r: r.header, "host/a.mcap")).seats[1].source == "peer"
     eventually(lambda: not screen.shows_menu())
     assert json.loads((home / "settings.json").read_text())["last_host"] == place
-    xdotool("key", "Escape", "sleep", 0.3, "key", "Down", "Down", "Down", "Return")  # Restart
+    xdotool("key", "Escape", "sleep", 0.3, "key", *["Down"] * 4, "Return")  # Restart
     eventually(lambda: recorded(lambda r: r.duration_s > 0.5, "host/a-2.mcap"))
 
 

@@ -109,9 +109,9 @@ def test_the_menu_works_by_mouse_and_a_rebound_key_takes_effect(screen, launch, 
         xdotool("mousemove", x, y, "sleep", 0.2, "click", 1, "sleep", 0.3)
 
     click(100, 342)  # Settings
-    click(290, 152)  # less effects volume
+    click(290, 194)  # less effects volume
     eventually(lambda: remembered(home).get("effects_volume") == 0.7)
-    click(100, 362)  # Keys
+    click(100, 404)  # Keys
     xdotool(
         "key", "Home", "mousemove", 100, 152, "sleep", 0.3, "click", 1, "sleep", 0.3, "key", "i"
     )
@@ -163,7 +163,7 @@ def test_a_pad_changes_the_pucks_speed_and_its_own_strength(playing, screen, hom
     eventually(lambda: remembered(home).get("games") == {"air-hockey": {"puck_speed": 2.0}})
     game.tap("start")
     eventually(screen.shows_menu)
-    game.tap("dpdown", "dpdown", "a", *["dpdown"] * 5, "dpright")
+    game.tap(*["dpdown"] * 3, "a", *["dpdown"] * 6, "dpright")
     eventually(lambda: remembered(home)["pad_strengths"] == {"Test Pad": 1.1})
 
 
@@ -171,7 +171,7 @@ def test_a_motors_threshold_is_tried_as_it_is_set(playing, screen, home):
     game = playing("--p1", "pad", pad=True)
     game.tap("start")
     eventually(screen.shows_menu)
-    game.tap("dpdown", "dpdown", "a", *["dpdown"] * 7, "dpright")
+    game.tap(*["dpdown"] * 3, "a", *["dpdown"] * 8, "dpright")
     eventually(lambda: remembered(home).get("pad_thresholds") == {"Test Pad": [0.1, 0.08]})
     eventually(lambda: (0, round(0.08 * 0xFFFF)) in game.rumbles)
 

@@ -26,7 +26,7 @@ Guide = Annotated[
 ]
 Speed = Annotated[
     float | None,
-    typer.Option(metavar="1|0.75|0.5", help="Slow the whole game.", rich_help_panel=_PANEL),
+    typer.Option(metavar="1|0.75|0.5", help="Slow the game.", rich_help_panel=_PANEL),
 ]
 HighContrast = Annotated[
     bool | None, _switch("--high-contrast", "Bright text and pieces on black.")

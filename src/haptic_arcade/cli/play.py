@@ -194,6 +194,6 @@ def _play_in_window(
             overrides=overrides,
             broadcast_link=capture.link if capture else "",
         )
-        with session:
+        with arcade.voice, session:
             arcade.run()
     return session.last_result

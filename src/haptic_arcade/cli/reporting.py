@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from haptic_arcade.cli.terminal import progress_bar, say
-from haptic_arcade.servo.messages import Notice, Report
+from haptic_arcade.servo.messages import COMPILING, Notice, Report
 from haptic_arcade.servo.records import Result
 
 
@@ -53,7 +53,7 @@ def compile_progress() -> Iterator[Callable[[float], None]]:
 
         def update(share_done: float) -> None:
             if not bars:
-                say("Compiling the physics. This happens only once.")
+                say(COMPILING)
                 bars.append(stack.enter_context(progress_bar()))
             bars[0](share_done)
 

@@ -16,6 +16,8 @@ from haptic_arcade.servo.messages import Report
 
 SPEECH_COMMANDS = ("status", "repeat", "speech")
 CAPTION_S = 5.0
+# The pause page tells of it.
+_PAUSED_BY_PLAYER = messages.Held(True)
 
 
 class Announcer:
@@ -49,7 +51,7 @@ class Announcer:
         self._showing, reports, self._reports = showing, self._reports, []
         for report in reports:
             bulletin = self._bulletins.of(report)
-            if report != messages.Held(True):  # the pause page has said so
+            if report != _PAUSED_BY_PLAYER:
                 self.voice.say_news(bulletin)
             self._commentary.hear(report)
 

@@ -14,11 +14,10 @@ from haptic_arcade.display.best_times import BestTimes
 from haptic_arcade.display.booking import Booking, fresh_seed
 from haptic_arcade.display.commentary import result_words
 from haptic_arcade.display.cue_sound import CueSoundMixer
-from haptic_arcade.display.keymap import key_title
 from haptic_arcade.display.live_match import LiveMatch
-from haptic_arcade.display.menu import WIDTH, Menu, Showing
-from haptic_arcade.display.menu_view import draw_menu
-from haptic_arcade.display.notices import HINT_S, draw_advice, draw_loading, draw_notice
+from haptic_arcade.display.menu import Menu
+from haptic_arcade.display.notices import HINT_S
+from haptic_arcade.display.painter import Painter
 from haptic_arcade.display.preferences import Overrides, Preferences
 from haptic_arcade.display.router import Router
 from haptic_arcade.display.screen import Screen
@@ -28,6 +27,7 @@ from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import find_game
 from haptic_arcade.games.game import Event
 from haptic_arcade.netplay.invitation import Invitation
+from haptic_arcade.physics import Vec3
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report, Start
 from haptic_arcade.servo.records import Frame, Header, Result
@@ -55,6 +55,8 @@ class Arcade:
     ) -> None:
         self._overrides = overrides or Overrides(preferences, {})
         self._announcer = Announcer(preferences)
+        self.voice = self._announcer.voice
+        """Close it after the session, so that no force waits for the last words."""
         self.broadcast_link = broadcast_link
         self.menu = Menu()
         self.preferences = preferences
@@ -66,11 +68,8 @@ class Arcade:
         self._sound = CueSoundMixer()
         self._booking, self._first = Booking(session, preferences), first
         self._in_play = self._quitting = False
-        self._compiled_share: float | None = None
         self._router = Router(screen, self)
-        self._looked: object = None
-        self._forces_on = True
-        self._opening = ""
+        self._painter = Painter(screen, self._booking, preferences, self.best_times, self._look)
         session.listeners += [self._hear, self.best_times]
         self._apply_preferences()
         if first is None:
@@ -84,15 +83,14 @@ class Arcade:
     def run(self) -> None:
         # Sound can wait for the first picture; loading it sooner would slow the servo's start.
         going = True
-        with self._announcer.voice:
-            try:
-                while going and self.match is None:
+        try:
+            while going and self.match is None:
+                going = self.step()
+            with self.sounding():
+                while going:
                     going = self.step()
-                with self.sounding():
-                    while going:
-                        going = self.step()
-            finally:
-                self._booking.leave_meeting()
+        finally:
+            self._booking.leave_meeting()
 
     def step(self) -> bool:
         """Do one frame, and say whether to go on."""
@@ -100,8 +98,10 @@ class Arcade:
             for report in self._session.waiting_reports():
                 self._take(report)
             self._router.read_window()
-            self._announcer.follow(showing := self.menu.showing())
-            self._draw(elapsed_s, showing)
+            showing = self.menu.showing() if self.match else None
+            self._router.drew_menu = showing is not None
+            self._announcer.follow(showing)
+            self._painter.draw(elapsed_s, self.match, showing, self._announcer.caption)
         return self._screen.window.is_open and not self._quitting
 
     @property
@@ -152,7 +152,7 @@ class Arcade:
 
     def try_entry(self, entry: "Entry", *, on_pads: bool) -> None:
         self._sound.play(entry.tones, entry.pan)
-        if entry.cue is not None and on_pads and self._forces_on:
+        if entry.cue is not None and on_pads and self._painter.forces_on:
             self._session.send(messages.TryCue(entry.cue))
         elif entry.cue is not None:
             self._sound.hum(entry.cue)
@@ -169,7 +169,6 @@ class Arcade:
     def _apply_preferences(self) -> None:
         self._sound.set_volumes(self.preferences)
         self._session.send(self.preferences.strengths)
-        self._screen.overlay.high_contrast = self.preferences.high_contrast
 
     def _hear(self, report: Report) -> None:
         if isinstance(report, Header) or not self._booking.is_backdrop:
@@ -177,23 +176,18 @@ class Arcade:
 
     def _take(self, report: Report) -> None:
         booking = self._booking
-        if not isinstance(report, Frame | Event):
+        self._painter.hear(report)
+        if not isinstance(report, Frame | Event | messages.Held):
             self._announcer.hear(report)
         match report:
             case messages.Status(text):
-                self._announcer.answer(sentences(text, *self._notices()))
-            case messages.Compiling(share_done):
-                self._compiled_share = share_done
+                self._announcer.answer(sentences(text, *self._notices()) or "Nothing to report.")
             case messages.Found(pads, devices):
-                self.pads, self.devices, self._compiled_share = pads, devices, None
-            case messages.Opening(text):
-                self._opening = text
+                self.pads, self.devices = pads, devices
             case messages.PadPressed(button):
                 self._router.press_pad(button.removeprefix("stick_"))
             case messages.Failed():
                 self._fail(report)
-            case messages.Forces(on):
-                self._forces_on = on
             case messages.Notice(text) if booking.meeting is not None:
                 booking.notice = text
             case messages.Unjoined(reason) if booking.meeting is not None:
@@ -211,7 +205,7 @@ class Arcade:
     def _begin(self, game: str, header: Header) -> None:
         booking, viewport = self._booking, self._screen.viewport
         self.match = LiveMatch(viewport, game, header, self.preferences.keys, self._session.send)
-        booking.is_awaited, self._in_play, self._looked = False, not booking.is_backdrop, None
+        booking.is_awaited, self._in_play = False, not booking.is_backdrop
         if self._in_play:
             self.menu.close_all()
             self._announcer.introduce(self.match, booking.notice, self.broadcast_link)
@@ -232,6 +226,8 @@ class Arcade:
                 live.device_notices[player] = notice
             case messages.Held():
                 live.held = report
+                if self._in_play:
+                    self._announcer.hear(report)
             case messages.Retuned(settings) if booking.request is not None:
                 merged = booking.request.settings | settings
                 booking.request = structs.replace(booking.request, settings=merged)
@@ -242,7 +238,7 @@ class Arcade:
                     booking.start_backdrop()
             case Result() if self._once:
                 self._quitting = True
-                self._announcer.voice.say(result_words(report))
+                self.voice.say(result_words(report))
             case Result():
                 booking.pause(True)
                 self.menu.close_all()
@@ -264,13 +260,13 @@ class Arcade:
         preferences = self.preferences
         if command == "view":
             preferences.view = live.view.camera_after(preferences.view).name
-            self._announcer.voice.say(f"{preferences.view} view")
+            self.voice.say(f"{preferences.view} view")
             self.remember()
         elif command == "forces":
             self._session.send(messages.SwitchForces())
         elif command == "scope":
             preferences.scope = not preferences.scope
-            self._announcer.voice.say(f"Scope {'on' if preferences.scope else 'off'}")
+            self.voice.say(f"Scope {'on' if preferences.scope else 'off'}")
             self.remember()
         else:
             self._booking.pause(True)
@@ -282,58 +278,15 @@ class Arcade:
             self._announcer.switch_speech()
             self.remember()
         elif command == "repeat":
-            self._announcer.voice.repeat()
+            self.voice.repeat()
         elif self.menu.is_open or self.match is None:
             self._announcer.read_page(self._notices())
         else:
             self._session.send(messages.AskStatus())
 
-    def _draw(self, elapsed_s: float, showing: Showing | None) -> None:
-        overlay, live = self._screen.overlay, self.match
-        if live is None:
-            draw_loading(overlay, self._compiled_share)
-            self._draw_notices()
-            return
-        view = live.view
-        view.set_contrast(is_high=overlay.high_contrast)
-        camera = (
-            view.cameras[0]
-            if self._booking.is_backdrop
-            else view.camera_named(self.preferences.view)
-        )
-        self._router.drew_menu = in_menu = self.menu.is_open
-        crowded = in_menu or self.preferences.scope
-        view.stage.aim(camera, shift=in_menu * WIDTH / overlay.width / 2, crowded=crowded)
-        if (camera, in_menu, crowded) != self._looked:
-            self._looked = (camera, in_menu, crowded)
-            right, up = view.stage.screen_axes
-            self._sound.screen_right = right
-            self._session.send(messages.Look(right, up))
-            if not in_menu:
-                live.controls.put_pointer_on_hand(self._screen.window, live.frames)
-        past = live.advance(elapsed_s)
-        if showing is not None:
-            draw_menu(overlay, showing)
-        elif past:
-            view.draw_readouts(overlay, past, scope=self.preferences.scope)
-            draw_advice(overlay, live, self.best_times)
-        self._draw_notices()
-
     def _notices(self) -> list[str]:
-        """Those that hold until something changes."""
-        lines = [self._booking.notice, self._opening]
-        if self.match is not None and not self.menu.is_open:
-            lines += dict.fromkeys(self.match.device_notices.values())
-        lines = list(filter(None, lines))
-        if not self._forces_on and self.match is not None:
-            key = key_title(self.match.controls.keymap["forces"])
-            lines.append(
-                f"Forces and motors are off. {key}, or the right stick's button, starts them."
-            )
-        return lines
+        return self._painter.notices(self.match, in_menu=self.menu.is_open)
 
-    def _draw_notices(self) -> None:
-        # The answer to the status key includes the notices.
-        caption = self._announcer.caption
-        if lines := [caption] if caption else self._notices():
-            draw_notice(self._screen.overlay, lines, WIDTH * self.menu.is_open)
+    def _look(self, right: Vec3, up: Vec3) -> None:
+        self._sound.screen_right = right
+        self._session.send(messages.Look(right, up))

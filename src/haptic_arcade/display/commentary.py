@@ -5,10 +5,9 @@ import re
 from haptic_arcade.display.speech import Voice, sentences, spelt
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo import messages
-from haptic_arcade.servo.messages import WAITING, Report
+from haptic_arcade.servo.messages import COMPILING, WAITING, Report
 from haptic_arcade.servo.records import Header, Result
 
-COMPILING = "Compiling the physics. This happens only once."
 ON_AIR = "On air. The link is in the terminal."
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from haptic_arcade.display.best_times import BestTimes
-from haptic_arcade.display.commentary import COMPILING
 from haptic_arcade.display.help_text import how_to_move
 from haptic_arcade.display.keymap import key_title
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.overlay import ACCENT, INK, SOFT, WARNING, Overlay
+from haptic_arcade.servo.messages import COMPILING
 
 HINT_S = 12.0
 _HINT_WIDTH = 180

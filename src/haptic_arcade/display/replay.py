@@ -40,7 +40,6 @@ class Replay:
         self._sound.set_volumes(preferences)
         self._sound.hear(recording.header)
         self._announcer = Announcer(preferences)
-        self._scores: list[int] = []
         screen.overlay.high_contrast = preferences.high_contrast
         self._view.set_contrast(is_high=preferences.high_contrast)
 
@@ -84,7 +83,8 @@ class Replay:
         elif command == "repeat":
             self._announcer.voice.repeat()
         else:
-            self._announcer.answer(sentences(score_words(self._scores), self._position()))
+            scores = pose_at(self._view, self._recording, self.time_s)[-1].scores
+            self._announcer.answer(sentences(score_words(scores), self._position()))
 
     def _read_window(self) -> None:
         window, overlay = self._screen.window, self._screen.overlay
@@ -129,7 +129,6 @@ class Replay:
         view.stage.aim(self._camera, zoom=0.88, crowded=self._scope)  # clear of the bar
         self._sound.screen_right = view.stage.screen_axes[0]
         past = pose_at(view, recording, time_s)
-        self._scores = past[-1].scores
         if playing:
             self._sound.hear(past[-1])
         view.draw_readouts(overlay, past, scope=self._scope)

@@ -1,5 +1,6 @@
 """Sends each key, click and pad button to the menu, the match or the program."""
 
+import time
 from collections.abc import Callable
 from typing import Protocol
 
@@ -14,6 +15,10 @@ from haptic_arcade.errors import ArcadeError
 
 _PAD_COMMANDS = {"start": "pause", "back": "help", "y": "view", "x": "scope"}
 _PAD_SPEECH_IN_MENUS = {"leftstick": "status", "y": "repeat"}
+# These swing and jump in play, and choose in a menu. Somebody who is still hammering one as the
+# match ends has not asked for a rematch, so it counts again only after a rest.
+_HAMMERED = ("enter", "space", "mouse1", "pad a")
+_REST_S = 0.6
 
 
 class Program(Protocol):
@@ -36,6 +41,7 @@ class Router:
         self._key_taker: Callable[[str], None] | None = None
         self._pointer = screen.window.pointer
         self._focused = False
+        self._rested_at_s = 0.0
 
     def await_key(self, take: Callable[[str], None]) -> None:
         self._key_taker = take
@@ -60,8 +66,17 @@ class Router:
             live.controls.poll(window)
         window.capture_pointer(live is not None and bool(live.controls.mouse_players))
 
+    def _is_left_over(self, press: str) -> bool:
+        """From a match that has just ended."""
+        now_s, in_menu = time.monotonic(), self._menu.is_open
+        is_hammering = press in _HAMMERED and (not in_menu or now_s < self._rested_at_s)
+        self._rested_at_s = now_s + _REST_S if is_hammering else 0.0
+        return is_hammering and in_menu
+
     def _press_key(self, key: Key) -> None:
         live, fresh = self._program.match, key.pressed and not key.repeat
+        if fresh and key.name != "typed" and self._is_left_over(key.name):
+            return
         keymap = live.controls.keymap if live else Keymap(self._program.preferences.keys)
         spoken = keymap.name_of(key.name, SPEECH_COMMANDS) if fresh else None
         if self._key_taker is not None:
@@ -102,6 +117,8 @@ class Router:
             self._program.remember()
 
     def press_pad(self, button: str) -> None:
+        if self._is_left_over(f"pad {button}"):
+            return
         if self._key_taker is not None:
             self._finish_binding(None)
         elif self._menu.is_open:

@@ -27,7 +27,7 @@ class Scope:
         self._take(past)
         x = 16 if self._player == 0 else overlay.width - WIDTH - 36
         y = overlay.from_screen((0, _TOP))[1]
-        overlay.panel(x, y, WIDTH + 20, HEIGHT, INK, 0.6)
+        overlay.panel(x, y, WIDTH + 20, HEIGHT, INK, 0.8)
         overlay.panel(x, y, WIDTH + 20, 2, self._color)
         x += 10
         overlay.text(f"Force, ±{self._seat.peak_force_n:g} N", x, y + 22, 14, SOFT)
@@ -38,7 +38,7 @@ class Scope:
             overlay.text(name, right, y + 22, 14, color, align="right")
             right -= room
             low, high = scaled[:, 2 * axis], scaled[:, 2 * axis + 1]
-            overlay.bars(x, y + 80, WIDTH, high - 0.8, low + 0.8, color)
+            overlay.bars(x, y + 80, WIDTH, high - 1, low + 1, color)
         overlay.text("Motors", x, y + 150, 14, SOFT)
         overlay.text("left", x + WIDTH - 42, y + 150, 14, _MOTOR_COLORS[0], align="right")
         overlay.text("right", x + WIDTH, y + 150, 14, _MOTOR_COLORS[1], align="right")

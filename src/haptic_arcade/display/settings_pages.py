@@ -15,7 +15,7 @@ _NEXT_MATCH = "It applies from the next match."
 _AIDS = {
     "speech": "Menus, scores and results are spoken. On uses the system's voice if need be.",
     "guide": f"Touch and sound say where the target is, and how soon it comes. {_NEXT_MATCH}",
-    "speed": f"Slows the whole game. {_NEXT_MATCH}",
+    "speed": f"Slows the game. {_NEXT_MATCH}",
     "high_contrast": "Bright text and pieces on black.",
     "mono_sound": "Both ears get the same sound.",
     "grip_toggles": f"One press takes hold, and the next lets go. {_NEXT_MATCH}",
@@ -78,6 +78,7 @@ def keys(host: Host) -> Page:
 
     def reset() -> None:
         keymap.reset()
+        host.menu.notice = "Every key is back to its default."
         host.remember()
 
     rows, heading, games = [], "", dict(working_games())

@@ -15,6 +15,7 @@ from haptic_arcade.tracks import Cue
 
 WAITING = "Waiting for the other player."
 """The reason for the brief hold at either end of a match between two machines."""
+COMPILING = "Compiling the physics. This happens only once."
 
 
 class Message(Struct, frozen=True, tag=True):
