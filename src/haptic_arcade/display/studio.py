@@ -10,32 +10,23 @@ from collections import deque
 from pathlib import Path
 
 import av
-import numpy as np
-from numpy.typing import NDArray
 
-from haptic_arcade.broadcast.matches import Aired
 from haptic_arcade.broadcast.stamper import LONGEST_JITTER_S
 from haptic_arcade.display.encoder import Encoder
 from haptic_arcade.display.filming import SEGMENT_MS, Direction, Open, Progress, Shot, Wrap
-from haptic_arcade.display.match_view import HISTORY_FRAMES, MatchView
 from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.display.shooting import Shoot
 from haptic_arcade.display.soundtrack import Soundtrack
+from haptic_arcade.display.takes import Picture, Touch
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.game import Event
 from haptic_arcade.relay.joining import Joiner
-from haptic_arcade.relay.playlists import track_segment
 from haptic_arcade.relay.protocol import MAX_SEGMENTS
 from haptic_arcade.servo.link import Link, LinkClosedError
-from haptic_arcade.servo.messages import Held
 from haptic_arcade.servo.priority import give_way
-from haptic_arcade.servo.records import FRAME_HZ, Frame, Header, Result
+from haptic_arcade.servo.records import FRAME_HZ, Header
 from haptic_arcade.servo.spawn import join_parent
-from haptic_arcade.tracks.cue import STILL, Levels
-from haptic_arcade.tracks.track import Track
 
 FPS = 30
-SEGMENT_S = SEGMENT_MS / 1000
 # By then all that happened in a frame has arrived.
 SETTLE_S = 2 * LONGEST_JITTER_S
 # For each of these that it is behind, it repeats one more picture between those that it draws.
@@ -44,7 +35,7 @@ BEHIND_S = 0.5
 TAIL_S = 1.0
 ABANDONED_S = 3600.0
 _HLS = {
-    "hls_time": str(SEGMENT_S),
+    "hls_time": str(SEGMENT_MS / 1000),
     "hls_playlist_type": "event",
     "hls_segment_filename": "%d.ts",
     "hls_flags": "temp_file",  # a segment has its name only once it is whole
@@ -52,74 +43,12 @@ _HLS = {
 }
 
 
-class _Picture:
-    def __init__(self, shoot: Shoot) -> None:
-        self.view: MatchView | None = None
-        self._shoot = shoot
-        self._frames: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
-        self._events: deque[Event] = deque(maxlen=32)
-        self._offset_s, self._notices = 0.0, list[str]()
-        self._drawn: object = None
-
-    def take(self, time_s: float, record: Aired) -> None:
-        match record:
-            case Header():
-                self.view, self._notices = self._shoot.view_of(record), []
-                self._frames.clear()
-                self._events.clear()
-            case Frame():
-                self._frames.append(record)
-                self._offset_s = time_s - record.time_s
-            case Event():
-                self._events.append(record)
-            case Held(held):
-                self._notices = ["Paused"] * held
-            case Result(winner=winner):
-                self._notices = [f"Player {winner} wins" if winner else "The match is over"]
-
-    def at(self, time_s: float) -> NDArray[np.uint8] | None:
-        """None if it is as it was."""
-        view, frames = self.view, list(self._frames)
-        assert view is not None
-        match_s = min(time_s - self._offset_s, frames[-1].time_s) if frames else None
-        is_blank = not frames and self._drawn is not None
-        if is_blank or self._drawn == (drawn := (view, match_s, self._notices)):
-            return None
-        self._drawn = drawn
-        past = [] if match_s is None else view.pose(match_s, frames, self._events)
-        return self._shoot.photograph(view, past, self._notices)
-
-
-class _Touch:
-    def __init__(self) -> None:
-        self._states: list[tuple[float, list[Levels]]] = [(0.0, [STILL, STILL])]
-
-    def take(self, time_s: float, record: Aired) -> None:
-        if not isinstance(record, Event):
-            seats = [seat.motors for seat in record.seats] if isinstance(record, Frame) else []
-            if (levels := [*seats, STILL, STILL][:2]) != self._states[-1][1]:
-                self._states.append((max(time_s, self._states[-1][0]), levels))
-
-    def cut(self, number: int) -> bytes:
-        """Each segment in turn."""
-        end_s, states = (number + 1) * SEGMENT_S, self._states
-        closing = (max(end_s, states[-1][0]), [STILL, STILL])
-        track = Track.from_changes(
-            (time_s, player, motor, level)
-            for time_s, seats in [*states, closing]
-            for player, levels in enumerate(seats)
-            for motor, level in enumerate(levels)
-        )
-        del states[: sum(time_s <= end_s for time_s, _ in states) - 1]
-        return track_segment(track, number, SEGMENT_MS)
-
-
 class _Studio:
     def __init__(self, link: Link[Direction], shoot: Shoot) -> None:
         self.count = 0
         """Of whole segments."""
         self._link = link
-        self._picture, self._touch = _Picture(shoot), _Touch()
+        self._picture, self._touch = Picture(shoot), Touch()
         self._sound = Soundtrack(Preferences())  # a muted player's viewers still want sound
         self._coming: deque[Shot] = deque()
         self._start_s = self._end_s = math.inf
