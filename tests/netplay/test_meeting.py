@@ -302,4 +302,4 @@ def test_both_play_at_the_slower_of_their_speeds(host, port):
     host()
     with Caller.to(port) as caller:
         hello = Hello(CODE, "battle-pong", 2, pace=0.5)
-        assert caller.say(wire.GREETING, hello).hear(wire.Begin).pace == 0.5
+        assert caller.say(GREETING, hello).hear(Begin).pace == 0.5

@@ -39,7 +39,8 @@ class Guide:
         self._hand, self._reach = game.hands[player]
         self._chance = random.Random(0)
         self._last, self._repeats = "", 0
-        self._looked_s = self._said_s = self._now_s = self._hushed_until_s = -math.inf
+        self._looked_s = self._said_s = self._hushed_until_s = -math.inf
+        self._now_s = 0.0  # so that "now" is never the first thing heard
         self._outside_m = 0.0
         self.face(self._reach.on_screen(self._reach.axes[0], self._reach.axes[-1]))
 
