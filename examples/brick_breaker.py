@@ -72,7 +72,7 @@ class BrickBreaker(Game):
     def on_tick(self):
         if self.ball.position[1] < -HALF_LENGTH_M and not self.finished:
             self.balls -= 1
-            self.emit("miss", 0, self.ball.position)
+            self.emit("miss", 0, self.ball.position, words=f"Missed. {self.balls} left.")
             if self.balls:
                 self.serve()
             else:

@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from haptic_arcade.broadcast.live import Broadcast
     from haptic_arcade.devices.device import Abilities
     from haptic_arcade.devices.driver import Driver
-    from haptic_arcade.games.game import Action, Game, GameSettings, Move, Reach, Touch
+    from haptic_arcade.games.game import Action, Aim, Game, GameSettings, Hum, Move, Touch
     from haptic_arcade.games.options import quantity
     from haptic_arcade.games.plain_scene import hue
+    from haptic_arcade.games.reach import Reach
     from haptic_arcade.games.scene import (
         Box,
         Camera,
@@ -49,6 +50,7 @@ __all__ = [
     "WOOD",
     "Abilities",
     "Action",
+    "Aim",
     "ArcadeError",
     "Body",
     "Box",
@@ -61,6 +63,7 @@ __all__ = [
     "Game",
     "GameSettings",
     "Hand",
+    "Hum",
     "Label",
     "Lathe",
     "Lettering",
@@ -86,7 +89,8 @@ __all__ = [
 ]
 _HOMES = {
     "physics": "ALUMINIUM PLASTIC RUBBER WOOD Body Contact Feel Hand Material World",
-    "games.game": "Action Game GameSettings Move Reach Touch",
+    "games.game": "Action Aim Game GameSettings Hum Move Touch",
+    "games.reach": "Reach",
     "games.options": "quantity",
     "games.plain_scene": "hue",
     "games.scene": "Box Camera Label Lathe Lettering Neon Prop Reaction Scene Tone tune",

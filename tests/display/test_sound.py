@@ -114,3 +114,21 @@ def test_music_keeps_the_matchs_time_in_speakers_that_open_late_or_stall():
     assert all(same[42:200])
     assert not any(same[210:300])
     assert all(same[340:])
+
+
+@pytest.mark.parametrize("game", ["ghost-maze", "shuffleboard"])
+def test_chimes_follow_the_seed_whatever_the_blocks_and_are_silent_with_the_guide(game):
+    header, frame = Played(game, "bot", "bot").records[:2]
+
+    def heard(block=480, **changes):
+        mixer, blocks = SoundMixer(), []
+        mixer.hear(structs.replace(header, **changes))
+        for first in range(0, 3 * SAMPLE_HZ, block):
+            mixer.hear(structs.replace(frame, time_s=first / SAMPLE_HZ))
+            blocks.append(mixer.render(block)[:, 0])
+        return np.concatenate(blocks)[4000:]
+
+    assert 0.02 < abs(heard()).max() < 0.2
+    assert np.allclose(heard(), heard(block=1500), atol=1e-6)
+    assert abs(np.corrcoef(heard(), heard(seed=1))[0, 1]) < 0.3
+    assert not heard(guided=0).any()

@@ -11,7 +11,7 @@ from msgspec import structs
 from haptic_arcade import Feel, Material
 from haptic_arcade.devices.virtual import VirtualHandle
 from haptic_arcade.devices.virtual_kinds import HAPKIT
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo.compiled import guard
 from haptic_arcade.servo.mapping import Mapping

@@ -5,7 +5,8 @@ import signal
 import time
 from typing import Literal
 
-from haptic_arcade.games.game import Game, GameSettings, Reach, Touch
+from haptic_arcade.games.game import Game, GameSettings, Touch
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.games.scene import Camera, Scene
 from haptic_arcade.tracks import Cue
 

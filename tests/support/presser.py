@@ -3,7 +3,8 @@
 import math
 from typing import Literal
 
-from haptic_arcade.games.game import Action, Game, GameSettings, Reach
+from haptic_arcade.games.game import Action, Game, GameSettings
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.games.scene import Camera, Scene
 
 

@@ -7,6 +7,7 @@ import wave
 import numpy as np
 
 from haptic_arcade.display import sound
+from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.games.game import Event
 from haptic_arcade.servo.match import simulate
 from haptic_arcade.servo.records import Frame, Header
@@ -62,6 +63,7 @@ def at_level(samples, rms=0.05):
 
 def _match_blocks(game, seed, seconds):
     mixer, blocks, rendered = sound.SoundMixer(), [], 0
+    mixer.set_volumes(Preferences())
 
     def hear(record):
         nonlocal rendered

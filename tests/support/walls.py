@@ -10,7 +10,7 @@ from haptic_arcade import Material, World
 from haptic_arcade.devices.stiffness import host_wall
 from haptic_arcade.devices.virtual import GRIP_N_M
 from haptic_arcade.devices.virtual_kinds import HAPKIT
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.physics import STEP_HZ, STEP_S
 from haptic_arcade.physics.checks import within
 from haptic_arcade.servo.compiled.guard import RAMP_S

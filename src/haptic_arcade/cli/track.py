@@ -120,6 +120,5 @@ def align(
     elif offset_s is None:
         print(f"Not sure: the sound of {clip} is not in {reference}, or fits more than one place.")
     else:
-        print(
-            f"{clip} starts {abs(offset_s):.3f} s {'before' if offset_s < 0 else 'into'} {reference}."
-        )
+        side = "before" if offset_s < 0 else "into"
+        print(f"{clip} starts {abs(offset_s):.3f} s {side} {reference}.")

@@ -21,6 +21,7 @@ from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import find_game, game_names, working_games
 from haptic_arcade.games.options import options_of, settings_from
 from haptic_arcade.games.sharing import SharedGame
+from haptic_arcade.servo.course import aided_course
 from haptic_arcade.servo.seat_spec import LEVELS
 
 
@@ -99,6 +100,6 @@ def game_setup(host: Host, name: str) -> Page:
     )
     rows += network_rows(host, name) if issubclass(game, SharedGame) else []
     note = None
-    if times := host.best_times.on(name, game.course(current)):
+    if times := host.best_times.on(name, aided_course(game.course(current), host.preferences.aids)):
         note = ("Best time", time_line(times[0]))
     return Page(game.title, [*rows, back_row(host)], game.blurb, HOW_TO_STEER, note)

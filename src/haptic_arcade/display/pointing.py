@@ -7,7 +7,7 @@ from panda3d import core as panda
 
 from haptic_arcade.display.stage import Stage
 from haptic_arcade.display.window import Window
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.physics import Vec3
 from haptic_arcade.physics.checks import within
 from haptic_arcade.physics.kernel.vectors import along, scaled

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import random
 from collections import deque
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.games.game import Event
-from haptic_arcade.games.scene import MOTOR_HZ, Music, Scene, Tone
+from haptic_arcade.games.scene import MOTOR_HZ, Chimes, Music, Scene, Tone
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.records import Frame, Header
 
@@ -76,6 +77,25 @@ def _loop_of(music: Music) -> Samples:
                     loop[start : start + len(head)] += head
                     loop[: len(tail)] += tail
     return loop
+
+
+@functools.lru_cache(maxsize=64)
+def _chime(chimes: Chimes, seed: int, number: int) -> tuple[int, Samples]:
+    """The sample at which it starts, and its sound."""
+    chance = random.Random(f"{seed}/{number}")
+    start = round((number + chance.random()) / chimes.per_s * SAMPLE_HZ)
+    return start, _sound_of((chance.choice(chimes.tones),))
+
+
+def _chimes_from(first: int, count: int, chimes: Chimes, seed: int) -> Samples:
+    ring_s = max(tone.delay_s + tone.seconds for tone in chimes.tones)
+    earliest = max(math.floor((first / SAMPLE_HZ - ring_s) * chimes.per_s), 0)
+    block = np.zeros(count, np.float32)
+    for number in range(earliest, math.ceil((first + count) / SAMPLE_HZ * chimes.per_s)):
+        start, sound = _chime(chimes, seed, number)
+        part = sound[max(first - start, 0) : max(first + count - start, 0)]
+        block[max(start - first, 0) :][: len(part)] += part
+    return block
 
 
 def _pan_of(event: Event, scene: Scene, screen_right: Vec3) -> float:
@@ -177,14 +197,19 @@ class SoundMixer:
         return np.tanh(block, out=block)
 
     def _add_music(self, block: Samples, level: float) -> None:
-        music = self._header.scene.music if self._header else None
-        if self._header is not None and self._header.guided is not None:
-            level *= GUIDED_MUSIC_SHARE
-        if music is not None and (level or self._music_level):
-            loop = _loop_of(music)
-            places = (self._rendered + self._music_lead) % len(loop) + np.arange(len(block))
-            levels = np.linspace(self._music_level, level, len(block))
-            block += (levels * loop.take(places, mode="wrap"))[:, None]
+        if (header := self._header) is None:
+            return
+        is_guided, first = header.guided is not None, self._rendered + self._music_lead
+        level *= GUIDED_MUSIC_SHARE if is_guided else 1.0
+        scene, music = header.scene, None
+        if level or self._music_level:
+            if scene.music is not None:
+                loop = _loop_of(scene.music)
+                music = loop.take(first % len(loop) + np.arange(len(block)), mode="wrap")
+            elif scene.chimes is not None and not is_guided:  # they might pass for its signals
+                music = _chimes_from(first, len(block), scene.chimes, header.seed)
+        if music is not None:
+            block += (np.linspace(self._music_level, level, len(block)) * music)[:, None]
         self._music_level = level
 
     def _react(self, event: Event, header: Header) -> None:

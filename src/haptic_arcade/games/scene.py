@@ -129,7 +129,7 @@ class Camera(Struct, frozen=True):
     body: _BodyIndex | None = None
     """The index of a body that it rides on. Its place and aim are then relative to that.
 
-    It does not see that body's own props.
+    A player's own camera does not see that body's props.
     """
 
 
@@ -201,6 +201,22 @@ class Music(Struct, frozen=True):
     parts: Annotated[tuple[Part, ...], Meta(min_length=1, max_length=8)]
 
 
+class Chimes(Struct, frozen=True):
+    """Music that never repeats: these tones in turn at random, as the match's seed has it.
+
+    By it, a listener can find their place in a match that has few sounds of its own.
+    """
+
+    tones: Annotated[tuple[Tone, ...], Meta(min_length=1, max_length=24)]
+    per_s: Annotated[float, Meta(ge=0.1, le=10)]
+
+
+def pentatonic(lowest: Tone, count: int) -> tuple[Tone, ...]:
+    """Notes of which any sound well together."""
+    semitones = (12 * (step // 5) + (0, 3, 5, 7, 10)[step % 5] for step in range(count))
+    return tuple(msgspec.structs.replace(lowest, hz=lowest.hz * 2 ** (n / 12)) for n in semitones)
+
+
 class Reaction(Struct, frozen=True):
     """What an event looks and sounds like. Both scale with its strength."""
 
@@ -230,6 +246,7 @@ class Scene(Struct, frozen=True):
     inset: Inset | None = None
     meters: Annotated[tuple[Meter, ...], Meta(max_length=8)] = ()
     music: Music | None = None
+    chimes: Chimes | None = None
 
     @property
     def followed_bodies(self) -> list[int]:

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from haptic_arcade.devices.device import Abilities
 from haptic_arcade.devices.stiffness import Wall
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.physics import Hand
 from haptic_arcade.physics.kernel.vectors import (
     ZERO,

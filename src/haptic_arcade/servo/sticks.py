@@ -6,7 +6,7 @@ import math
 from haptic_arcade.devices.fusion import TiltFusion
 from haptic_arcade.devices.motion import Motion, MotionSensors
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.physics import Hand, Swing, Vec3
 from haptic_arcade.physics.checks import within
 from haptic_arcade.physics.kernel.vectors import ZERO, along, dot

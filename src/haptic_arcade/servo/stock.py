@@ -10,8 +10,8 @@ from haptic_arcade.devices.kinds import REAL_KINDS, Address
 from haptic_arcade.devices.rack import Rack, known_devices
 from haptic_arcade.errors import AbsentError, ArcadeError
 from haptic_arcade.games.catalog import find_game
-from haptic_arcade.games.game import Reach
 from haptic_arcade.games.options import settings_from
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report, Start
 from haptic_arcade.servo.seat_spec import SeatSpec

@@ -10,7 +10,7 @@ from haptic_arcade.games.battle_pong.strokes import (
     TOUCHING_M,
 )
 from haptic_arcade.games.battle_pong.walker import Walker
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.physics import Feel, Material, Vec3, World
 from haptic_arcade.physics.kernel.vectors import ZERO, add, along, dot, limited, subtract
 

@@ -7,7 +7,7 @@ Tilting it turns gravity. The original's constants are in pixels, with gravity a
 import math
 import random
 
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.physics import EARTH_M_S2, Material, World
 
 HALF_BEAM_M = 0.5

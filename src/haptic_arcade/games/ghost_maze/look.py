@@ -17,6 +17,7 @@ from haptic_arcade.games.scene import (
     FANFARE,
     Box,
     Camera,
+    Chimes,
     Color,
     Label,
     Lathe,
@@ -26,6 +27,7 @@ from haptic_arcade.games.scene import (
     Reaction,
     Scene,
     Tone,
+    pentatonic,
     tune,
 )
 from haptic_arcade.physics import Vec3
@@ -72,6 +74,8 @@ REACTIONS = {
     "time-up": Reaction(tune((392, 330, 262), 0.16)),
     "finish": Reaction((*tune((523, 659, 784), 0.08), *FANFARE), flash_m=0.7, confetti_m=0.8),
 }
+
+_CHIMES = Chimes(pentatonic(Tone(784, 0.9, level=0.13), 10), per_s=2.5)
 
 _LABELS = (
     Label("clock", (0.96, 0.82), 0.16, align="right"),
@@ -195,4 +199,5 @@ def maze_scene(board: Board, settings: MazeSettings, pointer_to_level: int) -> S
         background=(0.012, 0.01, 0.04),
         toward_lamp=(-0.25, 0.35, 0.9),
         radius_m=math.hypot(HALF_BEAM_M, board.half_height_m) + 0.1,
+        chimes=_CHIMES,
     )

@@ -22,6 +22,7 @@ from haptic_arcade.games.scene import Scene
 from haptic_arcade.physics import Contact
 from haptic_arcade.physics.checks import within
 from haptic_arcade.tracks import STILL
+from haptic_arcade.tracks.track import counted
 
 COUNTDOWN_S = 3.0
 LONGEST_RACE_S = 600.0
@@ -101,7 +102,7 @@ class GhostMaze(Game[MazeSettings]):
             return f"You made it in {self.race_s:.2f} seconds."
         race_s = max(self.world.time_s - self._started_s, 0.0)
         level = f"Level {self.level + 1} of {self.settings.levels}."
-        return f"{level} {race_s:.0f} seconds. {self._hole_words()}"
+        return f"{level} {counted(round(race_s), 'second')}. {self._hole_words()}"
 
     def on_tick(self) -> None:
         board, now_s = self.board, self.world.time_s

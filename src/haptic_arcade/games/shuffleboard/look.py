@@ -7,6 +7,7 @@ from haptic_arcade.games.scene import (
     WHITE,
     Box,
     Camera,
+    Chimes,
     Color,
     Inset,
     Label,
@@ -17,6 +18,7 @@ from haptic_arcade.games.scene import (
     Reaction,
     Scene,
     Tone,
+    pentatonic,
     tune,
 )
 from haptic_arcade.games.shuffleboard.aids import Aids
@@ -70,6 +72,8 @@ REACTIONS = {
     "hanger": Reaction(tune((784, 1047, 1319, 1568), 0.06), flash_m=0.3, confetti_m=0.25),
     "win": Reaction(FANFARE, flash_m=0.5, confetti_m=0.8),
 }
+
+_CHIMES = Chimes(pentatonic(Tone(330, 0.7, level=0.15), 12), per_s=2.5)
 
 _LABELS = (
     Label("score1", (-0.42, 0.83), 0.18, _SIDE_COLORS[0], "right"),
@@ -185,4 +189,5 @@ def shuffleboard_scene(table: Table, markings: Markings, aids: Aids) -> Scene:
         toward_lamp=(-0.45, -0.1, 0.85),
         radius_m=HALF_LENGTH_M + 0.2,
         inset=_FAR_END,
+        chimes=_CHIMES,
     )

@@ -4,7 +4,7 @@ import math
 
 from msgspec import structs
 
-from haptic_arcade.games.game import Reach
+from haptic_arcade.games.reach import Reach
 from haptic_arcade.games.shuffleboard.settings import ShuffleSettings
 from haptic_arcade.games.shuffleboard.table import (
     HALF_LENGTH_M,
