@@ -77,8 +77,7 @@ class BrickBreaker(Game):
                 self.serve()
             else:
                 self.finish(winner=None, linger_s=1)
-        self.readouts["score"] = self.scores[0]
         self.readouts["status"] = f"Balls: {self.balls}"
 
     def target(self, player):
-        return self.ball.position
+        return self.ball

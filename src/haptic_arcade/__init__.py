@@ -9,17 +9,33 @@ if TYPE_CHECKING:
     from haptic_arcade.broadcast.live import Broadcast
     from haptic_arcade.devices.device import Abilities
     from haptic_arcade.devices.driver import Driver
-    from haptic_arcade.games.game import Action, Aim, Game, GameSettings, Hum, Move, Touch
+    from haptic_arcade.games.game import (
+        Action,
+        Aim,
+        Game,
+        GameSettings,
+        Hum,
+        Level,
+        Move,
+        Thought,
+        Touch,
+    )
     from haptic_arcade.games.options import quantity
     from haptic_arcade.games.plain_scene import hue
     from haptic_arcade.games.reach import Reach
     from haptic_arcade.games.scene import (
         Box,
         Camera,
+        Chimes,
+        Flames,
+        Inset,
         Label,
         Lathe,
         Lettering,
+        Meter,
+        Music,
         Neon,
+        Part,
         Prop,
         Reaction,
         Scene,
@@ -56,24 +72,32 @@ __all__ = [
     "Box",
     "Broadcast",
     "Camera",
+    "Chimes",
     "Contact",
     "Cue",
     "Driver",
     "Feel",
+    "Flames",
     "Game",
     "GameSettings",
     "Hand",
     "Hum",
+    "Inset",
     "Label",
     "Lathe",
     "Lettering",
+    "Level",
     "Material",
+    "Meter",
     "Move",
+    "Music",
     "Neon",
+    "Part",
     "Prop",
     "Reach",
     "Reaction",
     "Scene",
+    "Thought",
     "Tone",
     "Touch",
     "Track",
@@ -89,11 +113,12 @@ __all__ = [
 ]
 _HOMES = {
     "physics": "ALUMINIUM PLASTIC RUBBER WOOD Body Contact Feel Hand Material World",
-    "games.game": "Action Aim Game GameSettings Hum Move Touch",
+    "games.game": "Action Aim Game GameSettings Hum Level Move Thought Touch",
     "games.reach": "Reach",
     "games.options": "quantity",
     "games.plain_scene": "hue",
-    "games.scene": "Box Camera Label Lathe Lettering Neon Prop Reaction Scene Tone tune",
+    "games.scene": "Box Camera Chimes Flames Inset Label Lathe Lettering Meter Music Neon Part "
+    "Prop Reaction Scene Tone tune",
     "devices.device": "Abilities",
     "devices.driver": "Driver",
     "tracks.cue": "Cue",

@@ -1,5 +1,6 @@
 """Loads a user's own Python file, and points at their line when it goes wrong."""
 
+import difflib
 import inspect
 import os
 import runpy
@@ -34,7 +35,30 @@ def class_in(name: str, base: type) -> Any:
     if inspect.isabstract(last[0]):
         missing = " and ".join(sorted(last[0].__abstractmethods__))  # type: ignore[attr-defined]
         raise ArcadeError(f"{last[0].__name__} in {name} needs a method called {missing}.")
+    check_methods(last[0], base)
     return last[0]
+
+
+def where_is(method: Any) -> str:
+    code = inspect.unwrap(getattr(method, "fget", method)).__code__
+    return f"({code.co_filename}, line {code.co_firstlineno})"
+
+
+def check_methods(own: type, base: type) -> None:
+    """A method that we cannot call, or never would, fails later and in our code if at all."""
+    expected = {name: each for name, each in vars(base).items() if inspect.isfunction(each)}
+    for name, method in vars(own).items():
+        if name not in expected:
+            meant = difflib.get_close_matches(name, expected.keys() - vars(own), 1, 0.85)
+            if meant and name.startswith("on_") and inspect.isfunction(method):
+                raise ArcadeError(f"Nothing calls {name}. Name it {meant[0]} {where_is(method)}.")
+        elif isinstance(method, property) or inspect.isfunction(method):
+            words = list(inspect.signature(expected[name]).parameters)
+            try:
+                inspect.signature(method).bind(*words)  # type: ignore[arg-type]
+            except TypeError:
+                form = f"def {name}({', '.join(words)})"
+                raise ArcadeError(f"Write {name} as `{form}` {where_is(method)}.") from None
 
 
 def users_frame(frames: Sequence[traceback.FrameSummary]) -> traceback.FrameSummary | None:

@@ -127,6 +127,15 @@ def test_a_game_in_a_file_gets_a_pad_a_recording_and_a_broadcast(launch, relay, 
          "self.add_player()", ".color"),
         ("build(self):", "build(self)", "line 9"),
         ("def build", "def biuld", "needs a method called build"),
+        ("players = 1", "players = 1\n    def on_tick(self, dt): pass", "`def on_tick(self)` ("),
+        ("players = 1", "players = 1\n    def on_tik(self): pass", "Name it on_tick"),
+        ("players = 1", "players = 1\n    def target(self, player): pass", "line 8)"),
+        ("players = 1", "players = 1\n    scene = property(lambda self: 1)", "`def scene(self)`"),
+        ("players = 1", "players = 1\n    touches = {'a': 0.2}", "must be a cue"),
+        ("players = 1", "players = 1\n    actions = 'kick'", "must be a list"),
+        ("    players = 1", "    players = 1\n    from haptic_arcade import Action as A\n"
+         "    actions = [A('a', 'A', 'Spacebar')]", "is not a key"),
+        ("self.add_player()", "self.add_player(); self.scores[0] = 0.5", "whole numbers"),
         ("players = 1", "", "set `players = 1`"),
     ],
 )  # fmt: skip
@@ -137,6 +146,13 @@ def test_a_mistake_is_named_with_its_line(tmp_path, before, after, words):
     with pytest.raises(ArcadeError) as raised:
         simulate(request("bot", "bot", game=str(path), seconds=0.1), lambda _record: None)
     assert words in str(raised.value)
+
+
+def test_two_players_at_one_keyboard_each_have_a_key(playing, recorded):
+    playing(EXAMPLES / "sumo.py", "--p1", "keys", "--p2", "keys")
+    xdotool("key", "Return", "key", "space")
+    inputs = eventually(lambda: recorded(lambda made: made.inputs[3:] and made.inputs))
+    assert [each.player for each in inputs if each.pressed] == [1, 0]
 
 
 def test_a_game_with_no_rules_is_not_simulated_for_ever():
@@ -184,6 +200,8 @@ def test_the_example_driver_is_given_guarded_forces_and_its_mistakes_stop_them(l
     ("before", "after", "words"),
     [
         ("mass_kg=0.04,", "", "mass_kg"),
+        ("def write", "def send", "a write method"),
+        ("self.port = serial", "self.read = lambda: (20,); return; serial", "Give metres"),
         ("rate_hz=1000", "rate_hz=333", "rate_hz"),
         ("serial.Serial(place,", "serial.Serial('no-port',", "line 28)"),
         ("self.port = serial", "self.read = lambda: (1e999,); return; serial", "finite"),

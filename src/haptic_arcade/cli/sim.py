@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from haptic_arcade.cli import match_options as options
+from haptic_arcade.cli.terminal import say
 
 if TYPE_CHECKING:
     from haptic_arcade.servo.messages import Start
@@ -37,5 +39,11 @@ def run_simulation(request: Start, record: Path | None, *, announce: bool = True
         with compile_progress() as report_progress:
             load_compiled_code(report_progress)
         from haptic_arcade.servo.match import simulate
+        from haptic_arcade.user_code import users_frame
 
-        return simulate(request, recorder)
+        try:
+            return simulate(request, recorder)
+        except KeyboardInterrupt as error:  # it may be stuck there
+            if frame := users_frame(traceback.extract_tb(error.__traceback__)):
+                say(f"It was in {frame.filename}, line {frame.lineno}.")
+            raise

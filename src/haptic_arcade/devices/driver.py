@@ -58,6 +58,7 @@ def load_driver(name: str) -> type[Driver]:
         "up to 2 motors": abilities.motors in (0, 1, 2),
         "a workspace_m from 0.005 to 2": 0.005 <= abilities.workspace_m <= 2,
         "a peak_force_n above 0, up to 100": 0 < abilities.peak_force_n <= 100,
+        "a write method for its driven_axes": not is_driven or driver.write is not Driver.write,
         "its moving mass_kg, to which walls are fitted": not is_driven or abilities.mass_kg > 0,
     }
     for rule, holds in rules.items():

@@ -14,6 +14,8 @@ from haptic_arcade.physics import Vec3
 from haptic_arcade.physics.checks import triple
 from haptic_arcade.user_code import describe_failure
 
+OUTSIDE_WORKSPACES = 4
+
 
 class OwnDevice(Hardware):
     def __init__(self, address: Address, calibration: Calibration, rack: Rack) -> None:
@@ -67,4 +69,6 @@ class OwnDevice(Hardware):
             raise self._fault(
                 f"read {position_m!r}, which is not a finite number for each sensed axis"
             ) from None
+        if max(map(abs, place_m)) > OUTSIDE_WORKSPACES * self.abilities.workspace_m:
+            raise self._fault(f"read {position_m!r}, far outside its workspace. Give metres")
         return [Reading(time.perf_counter(), place_m)]

@@ -8,8 +8,8 @@ from haptic_arcade.display.help_text import how_to_move
 from haptic_arcade.display.keymap import Keymap, key_title
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import Showing
-from haptic_arcade.display.narration import what_changed, whole_page
-from haptic_arcade.display.preferences import Preferences
+from haptic_arcade.display.narration import all_rows, what_changed, whole_page
+from haptic_arcade.display.preferences import Preferences, Speech
 from haptic_arcade.display.speech import Voice, sentences
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report
@@ -25,6 +25,7 @@ class Announcer:
         self.voice = Voice(preferences)
         self._preferences = preferences
         self._bulletins, self._commentary = Bulletins(), Commentary(self.voice)
+        self._switched_on: Speech = "on"
         self._showing: Showing | None = None
         self._reports: list[Report] = []
         self._caption, self._caption_until_s = "", 0.0
@@ -72,22 +73,20 @@ class Announcer:
         )
 
     def read_page(self, notices: Sequence[str]) -> None:
-        self.voice.say(
-            sentences(
-                *map(with_code_spelt, notices), whole_page(self._showing) if self._showing else ""
-            )
-        )
+        page = [whole_page(self._showing), all_rows(self._showing)] if self._showing else []
+        self.voice.say(sentences(*map(with_code_spelt, notices), *page))
 
     def switch_speech(self) -> None:
         preferences = self._preferences
         if preferences.speech == "off" or (
             preferences.speech == "auto" and not self.voice.is_heard
         ):
-            preferences.speech = "on"
+            preferences.speech = self._switched_on
             self.answer("Speech is on.")
             if self._showing is not None:
                 self.voice.say(whole_page(self._showing), interrupt=False)
         else:
             key = key_title(Keymap(preferences.keys)["speech"])
+            self._switched_on = "terminal" if preferences.speech == "terminal" else "on"
             preferences.speech = "off"
             self.answer(f"Speech is off. {key} turns it on.")

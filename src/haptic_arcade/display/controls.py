@@ -29,6 +29,7 @@ class Controls:
         self.device_players = [
             player for player, source in enumerate(sources) if source == "device"
         ]
+        self._is_shared = sum(source in ("mouse", "keys", "device") for source in sources) > 1
         # One player at a time at the keyboard may use either set of keys.
         self.key_sets = {
             player: (1, 2) if len(typists) == 1 or header.takes_turns else (order + 1,)
@@ -71,6 +72,11 @@ class Controls:
             players = self.mouse_players or self.device_players
         elif action is not None and action.by_hand:
             players = [*(self.key_sets or self.mouse_players), *self.device_players]
+        seconds = {each.second_key: each for each in header.actions if each.second_key}
+        if self._is_shared and key.name in seconds:
+            action, players = seconds[key.name], [1]
+        elif action is not None and action.second_key and self._is_shared:
+            players = [0]
         if action is not None and not key.repeat:
             for player in players:
                 self._send(messages.Act(player, action.name, key.pressed))

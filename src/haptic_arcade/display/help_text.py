@@ -94,6 +94,7 @@ def key_table(header: Header, controls: Controls) -> list[tuple[str, str]]:
         titles = [
             *["Click"] * (action.by_hand and bool(controls.mouse_players)),
             *map(key_title, keys),
+            *[f"{key_title(action.second_key)} for player 2"] * bool(action.second_key),
         ]
         pad = f" (pad: {_button_title(action.button)})" if action.button else ""
         pad = f" (device: button {buttons.index(action) + 1})" if action in buttons else pad

@@ -1,11 +1,11 @@
 """Which key does what."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import working_games
+from haptic_arcade.games.checking import FORCES_KEY
 from haptic_arcade.games.game import Action
 
 DIRECTIONS = ("up", "left", "down", "right")
@@ -29,7 +29,7 @@ COMMON = (
     *_moves(2, ("arrow_up", "arrow_left", "arrow_down", "arrow_right", "rshift")),
     Binding("view", "Change view", "v"),
     Binding("scope", "Show the scope", "o"),
-    Binding("forces", "Stop or start forces", "f"),
+    Binding("forces", "Stop or start forces", FORCES_KEY),
     Binding("help", "Help", "h"),
     Binding("pause", "Pause (Esc works too)", "p"),
     Binding("status", "Say the status", "q"),
@@ -49,13 +49,6 @@ _TITLES = {
 
 def action_bindings(game: str, actions: Sequence[Action]) -> list[Binding]:
     return [Binding(f"{game}.{action.name}", action.title, action.key) for action in actions]
-
-
-def is_bindable(key: str) -> bool:
-    """Esc, F1 and F11 are taken. Shift and its kin count only by their side."""
-    named = "space|tab|enter|backspace|insert|delete|home|end|page_up|page_down|f[2-9]|f1[02]"
-    sided = "arrow_(up|down|left|right)|[lr](shift|control|alt|meta)"
-    return re.fullmatch(rf"\S|{named}|{sided}", key) is not None
 
 
 def key_title(key: str) -> str:

@@ -38,6 +38,11 @@ def whole_page(showing: Showing) -> str:
     )
 
 
+def all_rows(showing: Showing) -> str:
+    rows = ((row.title.strip(), row.text or row.value) for row in showing.page.rows)
+    return sentences("All lines:", *(", ".join(filter(None, words)) for words in rows))
+
+
 def _typing(before: Row, now: Row) -> str:
     """Text changes only at its end."""
     kept = min(len(before.text), len(now.text))

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
-from haptic_arcade.display.keymap import Keymap, is_bindable
+from haptic_arcade.display.keymap import Keymap
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import settings_folder
 from haptic_arcade.games.catalog import BUILT_IN, find_game
+from haptic_arcade.games.checking import is_bindable
 from haptic_arcade.games.options import Value, checked_values, quantity, settings_from
 from haptic_arcade.servo.messages import Aids, Strengths
 from haptic_arcade.servo.seat_spec import parse_seat

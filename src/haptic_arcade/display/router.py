@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Protocol
 
 from haptic_arcade.display.announcer import SPEECH_COMMANDS
-from haptic_arcade.display.keymap import Keymap, is_bindable
+from haptic_arcade.display.keymap import Keymap
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import KEY_MOVES, PAD_MOVES, Menu
 from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.window import Key
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.games.checking import is_bindable
 
 _PAD_COMMANDS = {"start": "pause", "back": "help", "y": "view", "x": "scope"}
 _PAD_SPEECH_IN_MENUS = {"leftstick": "status", "y": "repeat"}

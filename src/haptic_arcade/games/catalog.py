@@ -7,8 +7,9 @@ import pkgutil
 from collections.abc import Iterator, Mapping
 
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.games.checking import checked_game
 from haptic_arcade.games.game import AnyGame, Game
-from haptic_arcade.user_code import class_in, describe_failure
+from haptic_arcade.user_code import check_methods, class_in, describe_failure
 
 BUILT_IN = {
     "air-hockey": "haptic_arcade.games.air_hockey",
@@ -44,10 +45,11 @@ def _load_installed(name: str) -> type[AnyGame] | str:
     """Or why it cannot be loaded, which the menu would otherwise find out on every frame."""
     try:
         game = pkgutil.resolve_name(_installed()[name])
+        if not (isinstance(game, type) and issubclass(game, Game)) or inspect.isabstract(game):
+            return f"{_installed()[name]} is not a Game with a build method."
+        check_methods(checked_game(game), Game)
     except (Exception, SystemExit) as error:
         return describe_failure(error)
-    if not (isinstance(game, type) and issubclass(game, Game)) or inspect.isabstract(game):
-        return f"{_installed()[name]} is not a Game with a build method."
     # Settings, keys and best times are kept under a game's own name, so that must be this one.
     return type(game.__name__, (game,), {"name": name, "title": game.title})
 
@@ -57,7 +59,7 @@ def find_game(name: str) -> type[AnyGame]:
     if name.lower() in BUILT_IN:
         game = importlib.import_module(BUILT_IN[name.lower()]).GAME
     elif name.lower().endswith(".py"):
-        game = class_in(name, Game)
+        game = checked_game(class_in(name, Game))
     elif name.lower() in _installed():
         game = _load_installed(name.lower())
     else:

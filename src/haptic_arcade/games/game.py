@@ -1,5 +1,6 @@
 """What a game provides, and what it is given. Players are counted from 0."""
 
+import contextlib
 import functools
 import math
 import random
@@ -18,6 +19,7 @@ from haptic_arcade.games.scene import PLAYER_COLORS, Color, Prop, Reaction, Scen
 from haptic_arcade.physics import Body, Contact, Hand, Swing, Vec3, World
 from haptic_arcade.physics.checks import positive, triple
 from haptic_arcade.tracks import STILL, Cue, Levels
+from haptic_arcade.user_code import where_is
 
 SLOWEST_PACE = 0.5
 
@@ -63,6 +65,8 @@ class Action(Struct, frozen=True):
     """It works as well, unless it has been given to something else."""
     momentary: bool = False
     """Only its press matters, so that it is never made a toggle."""
+    second_key: str = ""
+    """Player 2's key, for when both are at the keyboard. `key` is then player 1's alone."""
 
 
 def on_buttons(actions: Sequence[Action]) -> list[Action]:
@@ -140,7 +144,7 @@ class _Chaser(NamedTuple):
 
     def act(self) -> Move:
         reach = self.game.hands[self.player][1]
-        target = reach.nearest(triple("a target", self.game.target(self.player)))
+        target = reach.nearest(self.game.target_place(self.player))
         return Move(target, self.pace * reach.stick_m_s)
 
 
@@ -231,14 +235,15 @@ class Game(ABC, Generic[Settings]):
     def add_player(
         self, body: Body | None = None, *, half_m: Sequence[float] = (0.2, 0.12)
     ) -> Hand:
-        """Give the next player a hand that holds `body`, or else a knob at the origin.
+        """Give the next player a hand that holds `body`, or else a knob. Two stand side by side.
 
         It reaches `half_m` from there: along x and, with a second number, along y.
         """
         half_m = tuple(positive("half_m", each) for each in half_m)
         if len(half_m) not in (1, 2):
             raise ValueError("half_m is (x,) for a line, or (x, y) for a plane")
-        body = body or self.world.add_disc((0, 0), radius_m=max(half_m) / 12, mass_kg=0.1)
+        x = (2 * len(self.hands) + 1 - len(self.hand_axes)) * half_m[0]
+        body = body or self.world.add_disc((x, 0), radius_m=max(half_m) / 12, mass_kg=0.1)
         body.confine(moves="xy"[: len(half_m)])
         axes = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))[: len(half_m)]
         self.colors.setdefault(body, PLAYER_COLORS[len(self.hands) % 2])
@@ -260,15 +265,25 @@ class Game(ABC, Generic[Settings]):
         """By default it chases `target`."""
         return _Chaser(self, player, _CHASING_PACES[level])
 
-    def target(self, player: int) -> Sequence[float]:
+    def target(self, player: int) -> Body | Sequence[float]:
         """Where that player's hand had best be now. By default it roams all of its reach."""
         reach, turn = self.hands[player][1], math.tau * self.world.time_s
         swings = zip(reach.half_m, _SWEEP_S, strict=False)
         return reach.point_at([half_m * math.sin(turn / period_s) for half_m, period_s in swings])
 
+    def target_place(self, player: int) -> Vec3:
+        target = self.target(player)
+        try:
+            return triple("", target.position if isinstance(target, Body) else target)
+        except (TypeError, ValueError):
+            where = where_is(self.target)
+            raise ArcadeError(
+                f"target must give a body or (x, y), not {target!r} {where}."
+            ) from None
+
     def aim(self, player: int) -> Aim | None:
         """For the guide, which is silent at None. It must change nothing."""
-        return Aim(self.target(player), self.hands[player][1].half_m[0] * _LINED_UP_SHARE)
+        return Aim(self.target_place(player), self.hands[player][1].half_m[0] * _LINED_UP_SHARE)
 
     @classmethod
     def has_guide(cls) -> bool:
@@ -306,7 +321,21 @@ class Game(ABC, Generic[Settings]):
 
     def status(self, player: int) -> str:
         """How the match stands, in a sentence or two, for that player's status key."""
-        return ". ".join(str(text) for text in self.readouts.values() if text != "")
+        texts = (text for name, text in self.texts().items() if text and name != "score")
+        return ". ".join([f"The score is {' to '.join(map(str, self.scores))}", *texts])
+
+    def texts(self) -> dict[str, str]:
+        """The readouts. In the plain scene the score is one, once there is any."""
+        texts = {name: str(text) for name, text in self.readouts.items()}
+        if type(self).scene is Game.scene and any(self.scores):
+            texts.setdefault("score", " – ".join(map(str, self.scores)))
+        return texts
+
+    def whole_scores(self) -> list[int]:
+        with contextlib.suppress(TypeError, ValueError, OverflowError):
+            if (scores := list(map(int, self.scores))) == list(self.scores):
+                return scores
+        raise ArcadeError(f"The scores of {self.title} must be whole numbers, not {self.scores!r}.")
 
     def on_tick(self) -> None:
         return

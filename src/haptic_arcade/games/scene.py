@@ -1,13 +1,13 @@
 """How a game looks and sounds, as data. Recordings store it, so they play without the game."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.physics import Vec3
+from haptic_arcade.physics import Body, Vec3
 
 Color = tuple[float, float, float]
 WHITE: Color = (1.0, 1.0, 1.0)
@@ -255,10 +255,17 @@ class Scene(Struct, frozen=True):
         return sorted({each.body for each in riders if each.body is not None})
 
 
+def _as_number(value: Any) -> float:
+    """A user may give a body for its index, or one of NumPy's numbers."""
+    return value.index if isinstance(value, Body) else float(value)
+
+
 def checked_scene(scene: Scene, body_count: int) -> Scene:
     """As the window will read it, so that a mistake is named before anything starts."""
     try:
-        scene = msgspec.msgpack.decode(msgspec.msgpack.encode(scene, enc_hook=float), type=Scene)
+        scene = msgspec.msgpack.decode(
+            msgspec.msgpack.encode(scene, enc_hook=_as_number), type=Scene
+        )
     except (TypeError, ValueError) as error:
         raise ArcadeError(f"The game's scene has a mistake: {error}.") from None
     if any(body >= body_count for body in scene.followed_bodies):

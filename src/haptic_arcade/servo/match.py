@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from haptic_arcade.errors import ArcadeError, FaultError, OutOfReachError
-from haptic_arcade.games.catalog import find_game
+from haptic_arcade.games.catalog import BUILT_IN, find_game
 from haptic_arcade.games.game import SLOWEST_PACE, Event, on_buttons
 from haptic_arcade.games.options import settings_from
 from haptic_arcade.games.scene import checked_scene
@@ -152,6 +152,8 @@ class Match:
             assert tell_peer is not None
             self.peer = Peer(game, 1 - sources.index("peer"), request.shared_match, tell_peer)
             self._next_sync = _SYNC_STEPS // 2 - STEP_HZ // 1000  # clear of rules and frames
+        if output is None and request.game.lower() not in BUILT_IN:  # so that `sim` finds mistakes
+            checked_scene(game.scene(), len(game.world.bodies))
         if output is not None:
             scene = checked_scene(game.scene(), len(game.world.bodies))
             if aids.guide and game.has_guide():
@@ -281,7 +283,7 @@ class Match:
             seconds=seconds,
             finished=game.finished,
             winner=None if game.winner is None else game.winner + 1,
-            scores=list(game.scores),
+            scores=game.whole_scores(),
             events=counts,
             state_hash=digest.hexdigest()[:16],
             seed=self._seed,
@@ -374,8 +376,7 @@ class Match:
             output(Event(name, time_s, guide.player, ZERO, 1.0))
             self.seats[guide.player].play_signal(name, time_s)
         seats = [seat.frame(time_s) for seat in self.seats]
-        readouts = {name: str(text) for name, text in game.readouts.items()}
-        output(Frame(time_s, poses, list(map(int, game.scores)), readouts, seats))
+        output(Frame(time_s, poses, game.whole_scores(), game.texts(), seats))
 
 
 def simulate(request: Start, output: Callable[[Record], None] | None = None) -> Result:

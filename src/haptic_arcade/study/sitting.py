@@ -121,7 +121,7 @@ class Sitting:
         """The game's own status would tell of the marble, so only pages are read."""
         if command == "speech":
             self._announcer.switch_speech()
-        elif command == "repeat":
+        elif command == "repeat" or not (self.menu.is_open or self._notice):
             self._voice.repeat()
         else:
             self._announcer.read_page([self._notice])

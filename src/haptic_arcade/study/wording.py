@@ -51,7 +51,8 @@ def block_lines(design: Design, rig: Rig, condition: Condition) -> Lines:
     if not (condition.haptics or design.hum_aloud):
         cues = "Off. You will feel nothing."
     if design.study == "locate":
-        picture = "You see the beam, and the marble only in practice."
+        marble = "the marble only in practice" if design.practice else "no marble"
+        picture = f"You see the beam, and {marble}."
     elif not condition.picture:
         picture = "Off. You see neither the marble nor the holes."
     elif 0 < design.ghost_level <= design.levels:
