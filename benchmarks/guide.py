@@ -1,9 +1,8 @@
 """Whether the guide is enough to play by: a listening bot with it and without, and its cost."""
 
+import math
 import statistics
 import time
-
-from scipy.stats import binomtest, fisher_exact
 
 from benchmarks import Target
 from haptic_arcade.games.signals import SIGNALS
@@ -22,7 +21,10 @@ COSTED_S = 20
 
 
 def share(count, total):
-    interval = binomtest(count, total).proportion_ci(method="wilson")
+    """With Wilson's interval."""
+    z = statistics.NormalDist().inv_cdf(0.975)
+    margin = z * math.sqrt(count * (total - count) / total + z**2 / 4)
+    interval = [(count + z**2 / 2 + side * margin) / (total + z**2) for side in (-1, 1)]
     return {"count": count, "of": total, "95%": [round(end, 2) for end in interval]}
 
 
@@ -40,8 +42,10 @@ def contest(case):
     figures = {"guided": matches(case, count, guide=True)}
     figures["unguided"] = matches(case, count, guide=False)
     guided, unguided = (each["won"]["count"] for each in figures.values())
-    table = [[guided, count - guided], [unguided, count - unguided]]
-    chance = fisher_exact(table, alternative="greater").pvalue
+    # Fisher's exact test, one-sided.
+    wins = guided + unguided
+    ways = (math.comb(count, n) * math.comb(count, wins - n) for n in range(guided, wins + 1))
+    chance = sum(ways) / math.comb(2 * count, wins)
     if case == "classic":
         figures["guided, one motor alone"] = matches(case, BY_TOUCH, guide=True, hears=False)
     return figures, [

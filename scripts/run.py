@@ -13,9 +13,11 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # For each task: the extra that it needs, and the interpreter's arguments.
 TASKS = {
     "play": ("", ["-P", "-m", "haptic_arcade"]),
-    "test": ("test", ["-m", "pytest", "-n", "3", "--dist", "worksteal"]),
+    "test": ("test", ["-m", "pytest", "-n", "4", "--dist", "worksteal"]),
     "bench": ("bench", ["-m", "benchmarks"]),
     "lint": ("lint", ["scripts/lint.py"]),
+    # Once this has compiled the physics, lint and test can run side by side.
+    "prepare": ("lint,test", ["-m", "haptic_arcade", "sim", "air-hockey", "--seconds", "1"]),
 }
 
 
@@ -23,8 +25,8 @@ def set_up(extra):
     # The stamp is stale when the requirements change or the checkout moves.
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     digest = hashlib.sha256(wanted + os.fsencode(ROOT)).hexdigest()
-    stamp = VENV / f"installed-{extra or 'game'}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
+    stamps = [VENV / f"installed-{name}" for name in ("game", *filter(None, extra.split(",")))]
+    if PYTHON.exists() and all(each.exists() and each.read_text() == digest for each in stamps):
         return
     print(f"Installing into {VENV}. This takes about a minute, once.", file=sys.stderr)
     if not (PYTHON.exists() and any(VENV.glob("installed-*"))):
@@ -34,11 +36,13 @@ def set_up(extra):
     install += ["--constraint", "constraints.txt"]
     advice = "Check the messages above and the network, then run this again."
     call([*install, "--editable", f".[{extra}]" if extra else "."], advice)
+    # pip does this for all but an editable package, and Python may be set never to do it.
+    call([str(PYTHON), "-m", "compileall", "-q", "src"], advice)
     # Speech comes unasked, so that nobody needs sight to get it. Not every system has a wheel.
     speech = [*install, "--only-binary", ":all:", "prismatoid"]
     subprocess.run(speech, cwd=ROOT, capture_output=True, check=False)
-    for current in (stamp, VENV / "installed-game"):
-        current.write_text(digest)
+    for stamp in stamps:
+        stamp.write_text(digest)
 
 
 def call(command, advice):

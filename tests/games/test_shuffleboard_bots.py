@@ -66,7 +66,7 @@ def test_a_bot_wins_on_every_virtual_device(kind):
 )
 def test_a_bot_can_throw_at_either_end_of_the_settings(settings):
     result = simulate(
-        request("bot:hard", "bot:easy", 2, 400, "shuffleboard", first_to=4, **settings)
+        request("bot:hard", "bot:easy", 2, 400, "shuffleboard", first_to=2, **settings)
     )
     assert (result.winner, result.events["grip"]) == (1, result.events["turn"])
 

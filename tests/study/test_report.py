@@ -4,14 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from haptic_arcade import ArcadeError
 from haptic_arcade.study.folder import StudyFolder, design_in
 from haptic_arcade.study.records import Rig
 from haptic_arcade.study.report import write_report
 from haptic_arcade.study.report.analysis import Analysis
-from haptic_arcade.study.report.estimates import estimate
+from haptic_arcade.study.report.estimates import critical_t, estimate, two_sided_p
 from haptic_arcade.study.report.findings import cautions, findings
 
 
@@ -49,8 +48,8 @@ def test_the_effect_is_a_paired_test_of_means_with_timeouts_at_the_limit(made_up
 
     analysis = analysed(made_up(6, time_of, trials=3))
     off, on = np.minimum(times_s, 60).mean(axis=2).T
-    test = stats.ttest_rel(on, off)
-    expected = (*test.confidence_interval(), test.pvalue)
+    mean, error = np.mean(on - off), np.std(on - off, ddof=1) / 6**0.5
+    expected = (mean - 2.570582 * error, mean + 2.570582 * error, two_sided_p(mean / error, 5))
     assert analysis.effects[0].estimate.interval[:3] == pytest.approx(expected)
     assert f"ran out in {(times_s > 60).sum()} of 36" in " ".join(cautions(analysis))
 
@@ -116,3 +115,20 @@ def test_version_1_still_reads_and_resumes_with_the_same_mazes():
     assert contents.problems == []
     assert progress.trials[2].interruptions[0].cause == "unplugged"
     assert [task.number for task in progress.remaining] == [1, 3, 4, 5, 6, 7, 8]
+
+
+@pytest.mark.parametrize(
+    ("freedom", "critical", "t", "p"),
+    [
+        (1, 12.706205, 3.0, 0.2048328),
+        (2, 4.302653, 0.5, 0.6666667),
+        (5, 2.570582, -2.0, 0.1019395),
+        (11, 2.200985, 12.0, 1.163284e-07),
+        (200, 1.971896, 4.0, 8.913095e-05),
+        (5000, 1.960439, 2.5, 0.01245112),
+    ],
+)
+def test_students_t_agrees_with_figures_from_scipy(freedom, critical, t, p):
+    assert (critical_t(freedom), two_sided_p(t, freedom)) == pytest.approx(
+        (critical, p), rel=1e-5, abs=0
+    )

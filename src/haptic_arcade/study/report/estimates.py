@@ -1,15 +1,18 @@
 """Student's t for one value from each participant."""
 
+import functools
 import math
 import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scipy.special import stdtr, stdtrit
+import numpy as np
 
 CONFIDENCE = 0.95
 # Less spread than this is only rounding.
 NO_SPREAD = 1e-9
+# SciPy has this distribution, but wherever it is installed Numba loads it, and games start later.
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(200)
 
 
 class Interval(NamedTuple):
@@ -28,6 +31,26 @@ class Estimate(NamedTuple):
     """None for one value, or values that are all the same, since the spread is then unknown."""
 
 
+def two_sided_p(t: float, freedom: int) -> float:
+    """With t = √freedom · tan(angle), the angle's density goes as cos(angle) ** (freedom - 1)."""
+
+    def area_from(angle: float) -> float:
+        half = (math.pi / 2 - angle) / 2
+        return half * float(_WEIGHTS @ np.cos(angle + half * (1 + _NODES)) ** (freedom - 1))
+
+    return area_from(math.atan(abs(t) / math.sqrt(freedom))) / area_from(0.0)
+
+
+@functools.cache
+def critical_t(freedom: int) -> float:
+    low, high = 0.0, 100.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        is_short = two_sided_p(middle, freedom) > 1 - CONFIDENCE
+        low, high = (middle, high) if is_short else (low, middle)
+    return low
+
+
 def estimate(values: Sequence[float]) -> Estimate | None:
     if not values:
         return None
@@ -35,6 +58,5 @@ def estimate(values: Sequence[float]) -> Estimate | None:
     if count < 2 or (spread := statistics.stdev(values)) < NO_SPREAD:
         return Estimate(values, mean, None)
     error = spread / math.sqrt(count)
-    margin = error * float(stdtrit(count - 1, (1 + CONFIDENCE) / 2))
-    p = 2 * float(stdtr(count - 1, -abs(mean) / error))
+    margin, p = error * critical_t(count - 1), two_sided_p(mean / error, count - 1)
     return Estimate(values, mean, Interval(mean - margin, mean + margin, p, mean / spread))
