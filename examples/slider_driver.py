@@ -25,7 +25,7 @@ class Slider(Driver):
     )
 
     def open(self, place):
-        self.port = serial.Serial(place, 500_000, timeout=0, write_timeout=0.01)
+        self.port = serial.Serial(place, 500_000, timeout=0, write_timeout=0)
         self.unread = None  # the first line may have lost its start
 
     def read(self):
