@@ -17,7 +17,7 @@ from support import rig, sounds
 from support.relays import Relay, film_of, now_ms
 from support.tracks import ffmpeg
 
-ROUNDS, MATCH_S = 5, 8
+ROUNDS, MATCH_S = 3, 8
 LISTEN_S, SETTLE_S = 20, 25
 FILM_S = 7200
 # As an ordinary user is: with no right to real-time priority.

@@ -19,10 +19,10 @@ from haptic_arcade.display.shooting import Shoot
 from haptic_arcade.display.soundtrack import Soundtrack
 from haptic_arcade.display.takes import Picture, Touch
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.priority import keep_to_background
 from haptic_arcade.relay.joining import Joiner
 from haptic_arcade.relay.protocol import MAX_SEGMENTS
 from haptic_arcade.servo.link import Link, LinkClosedError
-from haptic_arcade.servo.priority import give_way
 from haptic_arcade.servo.records import FRAME_HZ, Header
 from haptic_arcade.servo.spawn import join_parent
 
@@ -128,7 +128,7 @@ def _rescue(videos: Path) -> None:
 
 def main() -> None:
     link: Link[Direction] = Link(join_parent(), Direction)
-    give_way()
+    keep_to_background()
     select.select([link.connection], [], [])
     (opening,) = link.receive()
     assert isinstance(opening, Open)

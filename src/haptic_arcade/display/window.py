@@ -6,7 +6,7 @@ from typing import NamedTuple
 from panda3d import core as panda
 
 from haptic_arcade.display.canvas import SIZE, Canvas
-from haptic_arcade.servo.priority import give_way
+from haptic_arcade.priority import give_way
 
 # A GPU is paced by the display. In software every spare frame would only heat the machine.
 SOFTWARE_FPS = 60.5

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import pickle
 import signal
 import sys
@@ -10,8 +9,8 @@ from collections.abc import Callable
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.priority import keep_to_background
 
-NICENESS = 5
 _PREFIX_BYTES = 8
 State = TypeVar("State")
 Outcome = TypeVar("Outcome")
@@ -72,8 +71,7 @@ class Worker(Generic[State]):
 def _serve() -> None:
     """Until the relay closes the pipe, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    keep_to_background()
     state = None
     while True:
         kind, method, values, named = pickle.load(sys.stdin.buffer)

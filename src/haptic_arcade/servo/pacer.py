@@ -5,7 +5,7 @@ import itertools
 import time
 from collections.abc import Iterator
 
-from haptic_arcade.servo.priority import prompt_wake_ups
+from haptic_arcade.priority import prompt_wake_ups
 from haptic_arcade.servo.records import Timing
 
 # A sleep always overruns, so the pacer sleeps short and spins for the rest. The spin is steered

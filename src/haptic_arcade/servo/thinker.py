@@ -6,8 +6,8 @@ import select
 from haptic_arcade.games.catalog import find_game
 from haptic_arcade.games.game import Thought
 from haptic_arcade.physics import World
+from haptic_arcade.priority import give_way
 from haptic_arcade.servo.link import Link, LinkClosedError
-from haptic_arcade.servo.priority import give_way
 from haptic_arcade.servo.spawn import join_parent
 from haptic_arcade.servo.thinking import Answer, Begin, Question, ThinksAtOnce
 from haptic_arcade.user_code import describe_failure

@@ -1,4 +1,4 @@
-"""Asks Linux to favour the servo's loop. On other systems this does nothing."""
+"""Asks Linux to favour the loops that must be prompt. On other systems this does nothing."""
 
 import contextlib
 import ctypes
@@ -48,3 +48,11 @@ def give_way(thread_prefix: str = "") -> None:
                     os.setpriority(
                         os.PRIO_PROCESS, int(thread.name), niceness + BACKGROUND_NICENESS
                     )
+
+
+def keep_to_background() -> None:
+    """For a process of heavy work. Giving way is not enough: it also leaves one core alone."""
+    give_way()
+    if sys.platform == "linux" and (others := sorted(os.sched_getaffinity(0))[1:]):
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, others)
