@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from haptic_arcade.display.sound import MOTOR_GAIN, SAMPLE_HZ, Samples, SoundMixer
-from haptic_arcade.games.scene import MOTOR_HZ
+from haptic_arcade.display.sound import SAMPLE_HZ, Samples, SoundMixer
 from haptic_arcade.tracks import Cue
 
 LONGEST_S = 5.0
@@ -20,10 +19,7 @@ class CueSoundMixer(SoundMixer):
         curves = np.array([cue.levels_at(time_s) for time_s in steps_s.tolist()]).T
         time_s = np.arange(0, steps_s[-1], 1 / SAMPLE_HZ)
         levels = np.stack([np.interp(time_s, steps_s, curve) for curve in curves], axis=1)
-        hum = (
-            MOTOR_GAIN * self.motor_volume * levels * np.sin(2 * np.pi * np.outer(time_s, MOTOR_HZ))
-        )
-        self._hum = (hum @ np.full((2, 2), 0.5**0.5) if self.is_mono else hum).astype(np.float32)
+        self._hum = self._hum_of(time_s, levels).astype(np.float32)
 
     def render(self, count: int) -> Samples:
         block = super().render(count)

@@ -5,6 +5,7 @@ import math
 import random
 from collections import deque
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from msgspec import structs
@@ -188,13 +189,19 @@ class SoundMixer:
         targets = self._motor_targets if is_running else (0.0, 0.0)
         if any(targets) or any(self._motor_levels):
             time_s = (self._rendered % SAMPLE_HZ + np.arange(count)) / SAMPLE_HZ
-            hum = np.sin(2 * np.pi * np.outer(time_s, MOTOR_HZ))
             levels = np.linspace(self._motor_levels, targets, count)  # a step would click
-            hum *= MOTOR_GAIN * self.motor_volume * levels
-            block += hum.sum(axis=1, keepdims=True) * math.sqrt(0.5) if self.is_mono else hum
+            block += self._hum_of(time_s, levels)
             self._motor_levels = targets
         self._rendered += count
         return np.tanh(block, out=block)
+
+    def _hum_of(self, time_s: NDArray[Any], levels: NDArray[Any]) -> NDArray[Any]:
+        """Rows of left and right, from the two motors' levels at those times."""
+        hum: NDArray[Any] = np.sin(2 * np.pi * np.outer(time_s, MOTOR_HZ))
+        hum *= MOTOR_GAIN * self.motor_volume * levels
+        if self.is_mono:
+            hum[:] = hum.sum(axis=1, keepdims=True) * math.sqrt(0.5)
+        return hum
 
     def _add_music(self, block: Samples, level: float) -> None:
         if (header := self._header) is None:

@@ -152,10 +152,9 @@ class Match:
             assert tell_peer is not None
             self.peer = Peer(game, 1 - sources.index("peer"), request.shared_match, tell_peer)
             self._next_sync = _SYNC_STEPS // 2 - STEP_HZ // 1000  # clear of rules and frames
-        if output is None and request.game.lower() not in BUILT_IN:  # so that `sim` finds mistakes
-            checked_scene(game.scene(), len(game.world.bodies))
-        if output is not None:
+        if output is not None or request.game.lower() not in BUILT_IN:  # `sim` finds mistakes too
             scene = checked_scene(game.scene(), len(game.world.bodies))
+        if output is not None:
             if aids.guide and game.has_guide():
                 # There is one pair of speakers, so only one player can have it.
                 self._guide = Guide(game, first_person_in(infos))
