@@ -16,6 +16,7 @@ NAMES = (
     "servo",
     "frames",
     "start",
+    "commands",
     "netplay",
     "bots",
     "cues",

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
@@ -44,15 +45,19 @@ def write_source(path, seconds):
         file.write(f"{seconds},0,0,0\n{seconds},0,1,0\n")
 
 
-def cost(folder, *command):
-    """Seconds, and peak megabytes."""
-    started = time.perf_counter()
-    with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as done:
-        _, status, usage = os.wait4(done.pid, 0)
-        if status:
-            raise SystemExit(done.stderr.read().decode())
+def cost(folder, *command, until=None):
+    """Seconds and peak megabytes, to its end or until it prints those words."""
+    started, said = time.perf_counter(), ""
+    merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, cwd=folder, **merged) as process:
+        for line in process.stdout:
+            said += line
+            if until and until in line:
+                os.kill(process.pid, signal.SIGKILL)
+                break
+        _, status, usage = os.wait4(process.pid, 0)
+    if until not in said if until else status:
+        raise SystemExit(said)
     return round(time.perf_counter() - started, 2), round(usage.ru_maxrss / 1024)
 
 
