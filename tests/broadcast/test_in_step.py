@@ -12,8 +12,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from haptic_arcade import embed_track, read_track, write_track
+from haptic_arcade import Broadcast, embed_track, read_track, write_track
 from haptic_arcade.broadcast import stamper
+from haptic_arcade.broadcast.film import Film
+from haptic_arcade.cli.on_air import await_upload
 from haptic_arcade.sync.media import bands_of
 from support import rig, sounds
 from support.programs import eventually, require_library
@@ -164,6 +166,20 @@ def test_a_film_is_prepared_once_and_served_over_https(launch, tmp_path, home):
     assert list(read_text(tmp_path, "0.vtt", first).changes()) == list(TRACK.changes())
     in_room = sounds.in_room(sounds.cut(heard, 12, 10), 1, 0.4, -3)
     assert session.place_of(sounds.bands(in_room), ssl=trusting) == pytest.approx(12_000, abs=20)
+
+
+def test_a_film_that_is_sent_again_puts_back_what_has_expired(relay, tmp_path):
+    film = Film(sounds.write(tmp_path / "a.wav", sounds.knocks(5, 6)), TRACK, lambda _share: None)
+    with Broadcast(relay.url, session="new") as live:
+        live.uploader.show(film.reel, film.segment)
+        await_upload(live)
+        parts = {path: path.read_bytes() for path in relay.folder.glob(f"parts/*/{film.reel.id}/*")}
+        assert len(parts) == 4
+        for path in parts:
+            path.unlink()
+        live.uploader.send_again()
+        eventually(lambda: all(path.exists() for path in parts))
+    assert {path: path.read_bytes() for path in parts} == parts
 
 
 def test_mistakes_are_explained(run, tmp_path):

@@ -15,10 +15,12 @@ from pathlib import Path
 
 import pytest
 import trustme
+from nats import connect as connect_to_nats
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from haptic_arcade import Broadcast
 from haptic_arcade.relay import rooms, sqlite_store
+from haptic_arcade.relay.nats_store import NatsStore
 from haptic_arcade.relay.room import RefusedError
 from haptic_arcade.relay.store import Batch
 from support import servers
@@ -359,6 +361,31 @@ def test_version_1_opens_whole(tmp_path, request):
     session, batches = asyncio.run(read())
     assert (session.token_hash, session.created_ms) == (rooms.digest("token"), 1000)
     assert batches == [Batch(1, 2000, 2000, b"[2000,3,500,100]")]
+
+
+def test_version_1_opens_whole_from_nats(nats):
+    name, url = "a" * 24, f"nats://127.0.0.1:{nats.port}"
+
+    async def write_and_read():
+        client = await connect_to_nats(url)
+        stream = client.jetstream()
+        described = {"description": "Haptic Arcade, version 1"}
+        await stream.add_stream(name="HAPTIC_CUES", subjects=["haptic.cues.*"], **described)
+        await stream.publish(f"haptic.cues.{name}", b"1 2000 2000 [2000,3,500,100]")
+        for bucket, key, value in [
+            ("haptic_sessions", name, b'{"token_hash":"ab","created_ms":1000,"used_ms":3000}'),
+            ("haptic_parts", f"{name}.0000000a.0.ts", b"ts"),
+        ]:
+            await (await stream.create_key_value(bucket=bucket)).put(key, value)
+        await client.close()
+        async with contextlib.AsyncExitStack() as stack:
+            stack.push_async_callback((store := await NatsStore.connect(url)).close)
+            batches = [each async for each in store.read(name, 0, 9999)]
+            return await store.get(name), batches, await store.load(name, "0000000a", "0.ts")
+
+    session, batches, part = asyncio.run(write_and_read())
+    assert (session.token_hash, session.created_ms, session.used_ms) == ("ab", 1000, 3000)
+    assert (batches, part) == ([Batch(1, 2000, 2000, b"[2000,3,500,100]", 1)], b"ts")
 
 
 def test_a_relay_loads_neither_numba_nor_panda3d():

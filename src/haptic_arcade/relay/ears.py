@@ -42,8 +42,36 @@ class _Source:
 
     @property
     def film_ms(self) -> int:
+        return film.count * film.segment_ms if (film := self._held_film) else 0
+
+    @property
+    def _held_film(self) -> Reel | None:
         reel = self.holdings.about.reel
-        return reel.count * reel.segment_ms if reel and reel.kind == "film" else 0
+        return reel if reel and reel.kind == "film" else None
+
+    async def teach(self, worker: Worker[Searcher]) -> None:
+        """Bring the searcher up to date: with the film if there is one, and else the live sound."""
+        async with self.teaching:
+            if (film := self._held_film) != self.film:
+                await self._change_film(worker, film)
+            count = self.holdings.sound_count
+            if film is None and self.holdings.about.sound and count > self.sound_count:
+                if sounds := await self.holdings.sounds(self.sound_count, count):
+                    await worker.call(Searcher.learn_sounds, self.name, sounds)
+                self.sound_count = count
+
+    async def _change_film(self, worker: Worker[Searcher], film: Reel | None) -> None:
+        rows = await self._rows_of(film) if film else b""
+        await worker.call(Searcher.forget_source, self.name)
+        self.film, self.sound_count = film, 0
+        if film:
+            await worker.call(Searcher.learn_film, self.name, rows)
+
+    async def _rows_of(self, film: Reel) -> bytes:
+        try:
+            return b"".join([await self.holdings.part(film, n, "bands") for n in range(film.count)])
+        except RefusedError as error:
+            raise StoreError("the film has just been replaced") from error
 
 
 class Ear:
@@ -66,8 +94,7 @@ class Ear:
         return len(rows) % BANDS == 0 and self._paid_until_s < now_s + BURST_S
 
     async def locate(self, rows: bytes) -> Place | None:
-        async with self._source.teaching:
-            await self._teach()
+        await self._source.teach(self._worker)
         name = self._source.name
         if name != self._followed:  # the searcher then starts afresh
             self._followed, self._origin_ms = name, self._heard_ms
@@ -76,28 +103,6 @@ class Ear:
         self._counts["searches_total"] += searches
         self._counts["matching_microseconds_total"] += round(1e6 * cost_s)
         return place and place._replace(heard_ms=place.heard_ms + self._origin_ms)
-
-    async def _teach(self) -> None:
-        holdings, source, call = self._source.holdings, self._source, self._worker.call
-        reel, count = holdings.about.reel, holdings.sound_count
-        film = reel if reel and reel.kind == "film" else None
-        if film != source.film:
-            try:
-                parts = (
-                    [await holdings.part(film, n, "bands") for n in range(film.count)]
-                    if film
-                    else []
-                )
-            except RefusedError as error:
-                raise StoreError("the film has just been replaced") from error
-            await call(Searcher.forget_source, source.name)
-            source.film, source.sound_count = film, 0
-            if film:
-                await call(Searcher.learn_film, source.name, b"".join(parts))
-        if film is None and holdings.about.sound and count > source.sound_count:
-            if sounds := await holdings.sounds(source.sound_count, count):
-                await call(Searcher.learn_sounds, source.name, sounds)
-            source.sound_count = count
 
 
 class Ears:

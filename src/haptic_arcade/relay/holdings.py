@@ -68,7 +68,7 @@ class Holdings:
         self.name = name
         self.about = About()
         self._store, self._tell = store, tell
-        self._index = _Index()
+        self._index, self._is_loaded = _Index(), False
         self._taking = asyncio.Lock()
 
     @property
@@ -78,9 +78,11 @@ class Holdings:
     async def refresh(self) -> None:
         """With what other relays have taken, and with the time that has passed."""
         index = self._index
-        with contextlib.suppress(msgspec.DecodeError):  # as after a power cut. Cues must go on
-            data = await self._store.load(self.name, _LIVE, "index")
-            index = msgspec.json.decode(data or b"", type=_Index)
+        if self._store.is_shared or not self._is_loaded:
+            with contextlib.suppress(msgspec.DecodeError):  # as after a power cut. Cues must go on
+                data = await self._store.load(self.name, _LIVE, "index")
+                index = msgspec.json.decode(data or b"", type=_Index)
+            self._is_loaded = True
         self._adopt(index if index.revision > self._index.revision else self._index)
 
     def _adopt(self, index: _Index) -> None:

@@ -59,6 +59,8 @@ async def _quiet(_error: Exception) -> None:
 
 
 class NatsStore:
+    is_shared = True
+
     def __init__(self, client: Client, sessions: KeyValue, parts: KeyValue) -> None:
         self._client, self._stream, self._sessions = client, client.jetstream(), sessions
         self._parts = parts

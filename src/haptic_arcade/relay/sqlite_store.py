@@ -43,6 +43,8 @@ def _drop_old_files(folder: Path) -> None:
 
 
 class SqliteStore:
+    is_shared = False
+
     def __init__(self, folder: Path) -> None:
         self._database = open_database(folder / FILE_NAME, _SCHEMA)
         self._parts = folder / "parts"

@@ -39,6 +39,9 @@ class Batch(NamedTuple):
 
 
 class Store(Protocol):
+    is_shared: bool
+    """Other relays may write to it."""
+
     async def put(self, name: str, session: Session) -> None: ...
     async def get(self, name: str) -> Session | None: ...
     async def delete(self, name: str) -> None: ...
