@@ -9,17 +9,7 @@ if TYPE_CHECKING:
     from haptic_arcade.broadcast.live import Broadcast
     from haptic_arcade.devices.device import Abilities
     from haptic_arcade.devices.driver import Driver
-    from haptic_arcade.games.game import (
-        Action,
-        Aim,
-        Game,
-        GameSettings,
-        Hum,
-        Level,
-        Move,
-        Thought,
-        Touch,
-    )
+    from haptic_arcade.games.game import Game
     from haptic_arcade.games.options import quantity
     from haptic_arcade.games.plain_scene import hue
     from haptic_arcade.games.reach import Reach
@@ -41,6 +31,16 @@ if TYPE_CHECKING:
         Scene,
         Tone,
         tune,
+    )
+    from haptic_arcade.games.terms import (
+        Action,
+        Aim,
+        GameSettings,
+        Hum,
+        Level,
+        Move,
+        Thought,
+        Touch,
     )
     from haptic_arcade.physics import (
         ALUMINIUM,
@@ -113,7 +113,8 @@ __all__ = [
 ]
 _HOMES = {
     "physics": "ALUMINIUM PLASTIC RUBBER WOOD Body Contact Feel Hand Material World",
-    "games.game": "Action Aim Game GameSettings Hum Level Move Thought Touch",
+    "games.game": "Game",
+    "games.terms": "Action Aim GameSettings Hum Level Move Thought Touch",
     "games.reach": "Reach",
     "games.options": "quantity",
     "games.plain_scene": "hue",

@@ -1,6 +1,7 @@
 """Reads and writes the small JSON files that are kept between runs."""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -44,5 +45,7 @@ def load_stored(path: Path, version: int, parse: Callable[[dict[str, Any]], Stor
 
 
 def save_stored(path: Path, value: msgspec.Struct) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave an empty file in place of the last

@@ -83,6 +83,7 @@ def test_devices_lists_a_pad_that_is_plugged_in(launch):
     ("arguments", "message"),
     [
         ("sim chess", "Choose air-hockey"),
+        ("sim ghost-maze --p2 bot --record junk.py", "for one player, so --p2 is not used"),
         ("sim ghost-maze --set levels=0", "from 1 to 20"),
         ("sim ghost-maze --set ghost_level=21", "from 0 to 20"),
         ("sim ghost-maze --set drop_speed=2000", "from 0.1 to 1.5"),

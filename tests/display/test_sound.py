@@ -6,7 +6,7 @@ from msgspec import structs
 
 from haptic_arcade.display.sound import SAMPLE_HZ, SoundMixer
 from haptic_arcade.display.speaker import speakers
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.records import Frame, SeatFrame
 from support.matches import Played, Table
 from support.programs import eventually

@@ -59,13 +59,16 @@ def desktop(tmp_path, monkeypatch):
     return set_up
 
 
+CURE = "For a voice, install Speech Dispatcher."
+
+
 @pytest.mark.parametrize(
     ("setting", "backends", "orca_runs", "spoken", "printed"),
     [
         ("auto", ["SPEECH_DISPATCHER"], False, [], ""),
         ("auto", ["ORCA", "SPEECH_DISPATCHER"], True, ["ORCA True Hello."], ""),
         ("auto", ["SPEECH_DISPATCHER"], True, ["SPEECH_DISPATCHER True Hello."], ""),
-        ("auto", [], True, [], f"{speech.NO_VOICE}\nHello.\n"),
+        ("auto", [], True, [], f"{speech.NO_VOICE} {CURE}\nHello.\n"),
         ("on", ["SPEECH_DISPATCHER"], False, ["SPEECH_DISPATCHER True Hello."], ""),
         ("terminal", ["ORCA"], True, [], "Hello.\n"),
         ("off", ["ORCA"], True, [], ""),

@@ -260,7 +260,7 @@ EFFECTS = """
 import sys
 from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.stage import Stage
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.games.scene import Box, Camera, Prop, Reaction, Scene
 from haptic_arcade.servo.records import Frame
 puck = Prop(Box((0.05, 0.05, 0.01)), (0, 1, 0), body=0, trail_m=0.06)

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from haptic_arcade.display.sound import SAMPLE_HZ, SoundMixer
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.ghost_maze import board
 from haptic_arcade.games.ghost_maze.cues import HUM_CEILING, TOUCHES, hum
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.match import simulate
 from support.matches import Played, request
 from support.opponents import maze_slowdowns, maze_time_s

@@ -10,7 +10,7 @@ from msgspec import structs
 from haptic_arcade import ArcadeError
 from haptic_arcade.display.preferences import Preferences
 from haptic_arcade.display.speech import Voice
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.match import simulate
 from haptic_arcade.servo.recording.reader import Recording
 from haptic_arcade.servo.records import Frame

@@ -5,9 +5,10 @@ import signal
 import time
 from typing import Literal
 
-from haptic_arcade.games.game import Game, GameSettings, Touch
+from haptic_arcade.games.game import Game
 from haptic_arcade.games.reach import Reach
 from haptic_arcade.games.scene import Camera, Scene
+from haptic_arcade.games.terms import GameSettings, Touch
 from haptic_arcade.tracks import Cue
 
 

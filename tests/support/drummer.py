@@ -3,8 +3,8 @@
 import itertools
 import random
 
-from haptic_arcade.games.game import Touch
 from haptic_arcade.games.scene import Camera, Reaction, Scene, Tone
+from haptic_arcade.games.terms import Touch
 from haptic_arcade.tracks import Cue
 from support import buzzer
 

@@ -1,8 +1,8 @@
 """A game whose one event is a flash, a click and a cue from the file `beat.ahap`."""
 
 from haptic_arcade import load_cue
-from haptic_arcade.games.game import Touch
 from haptic_arcade.games.scene import Camera, Reaction, Scene, Tone
+from haptic_arcade.games.terms import Touch
 from support import buzzer
 
 BEATS_S = (0.5, 1.18, 1.76)

@@ -3,7 +3,7 @@
 import math
 import random
 
-from haptic_arcade.games.game import Move
+from haptic_arcade.games.terms import Move
 from haptic_arcade.servo.leads import BotLead
 from haptic_arcade.servo.match import Match, simulate
 from support.matches import request

@@ -3,7 +3,7 @@
 import os
 from typing import Literal
 
-from haptic_arcade.games.game import GameSettings
+from haptic_arcade.games.terms import GameSettings
 from support import buzzer
 
 

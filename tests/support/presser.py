@@ -3,9 +3,10 @@
 import math
 from typing import Literal
 
-from haptic_arcade.games.game import Action, Game, GameSettings
+from haptic_arcade.games.game import Game
 from haptic_arcade.games.reach import Reach
 from haptic_arcade.games.scene import Camera, Scene
+from haptic_arcade.games.terms import Action, GameSettings
 
 
 class Settings(GameSettings, frozen=True):

@@ -8,7 +8,7 @@ import itertools
 import math
 from typing import NamedTuple
 
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.records import Frame, Header
 
 REACTION_S = 0.2

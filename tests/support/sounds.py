@@ -8,7 +8,7 @@ import numpy as np
 
 from haptic_arcade.display import sound
 from haptic_arcade.display.preferences import Preferences
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.match import simulate
 from haptic_arcade.servo.records import Frame, Header
 from haptic_arcade.sync.bands import BandMeter

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from msgspec import structs
 
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.netplay import wire
 from haptic_arcade.physics import STEP_HZ
 from haptic_arcade.servo.match import Match

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from haptic_arcade.broadcast.live import Broadcast
 from haptic_arcade.broadcast.sources.source import Setting
 from haptic_arcade.broadcast.stamper import Stamper
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.messages import Begun, Failed, Held, Report
 from haptic_arcade.servo.records import Frame, Header, Result
 

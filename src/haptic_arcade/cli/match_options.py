@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from haptic_arcade.cli.terminal import say
 from haptic_arcade.errors import ArcadeError
 
 if TYPE_CHECKING:
@@ -73,6 +74,9 @@ def checked_request(
         if not equals:
             raise ArcadeError(f"--set takes KEY=VALUE, and {assignment!r} has no '='.")
         given[plain_key(key)] = value
-    settings = checked_values(find_game(game).settings_type, given)
+    game_type = find_game(game)
+    settings = checked_values(game_type.settings_type, given)
     specs = tuple(map(parse_seat, seats))
+    if seats[1] is not None and game_type.players == 1:
+        say(f"{game_type.title} is for one player, so --p2 is not used.")
     return Start(game, specs, seed, seconds, settings)

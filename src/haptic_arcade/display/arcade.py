@@ -25,7 +25,7 @@ from haptic_arcade.display.speaker import speakers
 from haptic_arcade.display.speech import sentences
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import find_game
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.netplay.invitation import Invitation
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo import messages

@@ -3,7 +3,8 @@
 import re
 
 from haptic_arcade.display.speech import Voice, sentences, spelt
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
+from haptic_arcade.games.words import score_words
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import COMPILING, WAITING, Report
 from haptic_arcade.servo.records import Header, Result
@@ -19,10 +20,6 @@ def verdict(result: Result) -> str:
     if result.race_s is not None:
         return "Finished"
     return "Match over" if result.winner is None else f"Player {result.winner} wins"
-
-
-def score_words(scores: list[int]) -> str:
-    return f"The score is {' to '.join(map(str, scores))}."
 
 
 def result_words(result: Result) -> str:

@@ -10,7 +10,7 @@ from haptic_arcade.display.keymap import DIRECTIONS, Keymap, action_bindings
 from haptic_arcade.display.match_view import MatchView
 from haptic_arcade.display.pointing import Wrist, pixel_of, point_under
 from haptic_arcade.display.window import Key, Window
-from haptic_arcade.games.game import Action
+from haptic_arcade.games.terms import Action
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Command
 from haptic_arcade.servo.records import Frame

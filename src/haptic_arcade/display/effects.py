@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from panda3d import core as panda
 
 from haptic_arcade.display import meshes
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.scene import WHITE, Prop, Scene
+from haptic_arcade.games.terms import Event
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.records import POSE_WIDTH, Frame
 

@@ -2,7 +2,7 @@
 
 from haptic_arcade.display.controls import Controls
 from haptic_arcade.display.keymap import DIRECTIONS, key_title
-from haptic_arcade.games.game import on_buttons
+from haptic_arcade.games.terms import on_buttons
 from haptic_arcade.servo.records import Header
 
 _ARROWS = [f"arrow_{way}" for way in DIRECTIONS]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.catalog import working_games
 from haptic_arcade.games.checking import FORCES_KEY
-from haptic_arcade.games.game import Action
+from haptic_arcade.games.terms import Action
 
 DIRECTIONS = ("up", "left", "down", "right")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from haptic_arcade.display.controls import Controls
 from haptic_arcade.display.match_view import HISTORY_FRAMES, MatchView
 from haptic_arcade.display.viewport import Viewport
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.messages import Command, Held
 from haptic_arcade.servo.records import FRAME_HZ, Frame, Header
 

@@ -1,13 +1,14 @@
 """The pages of the menu that belong to a match."""
 
 from haptic_arcade.display.best_times import BestTimes
-from haptic_arcade.display.commentary import score_words, verdict
+from haptic_arcade.display.commentary import verdict
 from haptic_arcade.display.glossary_page import glossary_row
 from haptic_arcade.display.help_text import help_table, key_table
 from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.menu import Page, Row
 from haptic_arcade.display.page_parts import HOW_TO_STEER, Host, back_row, link_row, time_line
 from haptic_arcade.display.settings_pages import settings
+from haptic_arcade.games.words import score_words
 from haptic_arcade.servo.records import Header, Result, SeatInfo
 
 

@@ -7,8 +7,8 @@ from haptic_arcade.display.overlay import INK, SOFT, Overlay
 from haptic_arcade.display.scope import COLUMNS, Scope
 from haptic_arcade.display.stage import Stage
 from haptic_arcade.display.viewport import Viewport
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.scene import Camera
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.records import POSE_WIDTH, Frame, Header
 
 # Trails and the scope look this far back.

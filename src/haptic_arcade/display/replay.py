@@ -1,7 +1,7 @@
 """Plays a recording in the window, with pause and seek."""
 
 from haptic_arcade.display.announcer import SPEECH_COMMANDS, Announcer
-from haptic_arcade.display.commentary import line_up, result_words, score_words
+from haptic_arcade.display.commentary import line_up, result_words
 from haptic_arcade.display.keymap import Keymap, key_title
 from haptic_arcade.display.match_view import MatchView
 from haptic_arcade.display.notices import draw_notice
@@ -13,6 +13,7 @@ from haptic_arcade.display.sound import SoundMixer
 from haptic_arcade.display.speaker import speakers
 from haptic_arcade.display.speech import sentences
 from haptic_arcade.games.scene import WHITE
+from haptic_arcade.games.words import score_words
 from haptic_arcade.servo.recording.reader import Recording
 from haptic_arcade.servo.records import FRAME_HZ
 
@@ -22,7 +23,7 @@ _BAR_MARGIN = 20
 
 
 def _clock(seconds: float) -> str:
-    minutes, seconds = divmod(seconds, 60)
+    minutes, seconds = divmod(round(seconds, 1), 60)
     return f"{minutes:.0f}:{seconds:04.1f}"
 
 

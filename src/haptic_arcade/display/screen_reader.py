@@ -39,6 +39,16 @@ def reader_is_running() -> bool:
     return found.returncode == 0
 
 
+def _has_prism() -> bool:
+    return importlib.util.find_spec("prism") is not None
+
+
+def what_a_voice_needs() -> str:
+    if not _has_prism():
+        return "For a voice, run `pip install prismatoid`."
+    return "For a voice, install Speech Dispatcher." * (sys.platform == "linux")
+
+
 class ScreenReader:
     """Its calls may take seconds."""
 
@@ -52,7 +62,7 @@ class ScreenReader:
     @classmethod
     def open(cls, *, or_voice: bool) -> Self | None:
         """The one that is running, if any, or with `or_voice` the system's own voice."""
-        if importlib.util.find_spec("prism") is not None:
+        if _has_prism():
             with contextlib.suppress(OSError):
                 reader = cls(or_voice=or_voice)
                 if reader._ask("", OPEN_WITHIN_S):

@@ -12,8 +12,8 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from haptic_arcade.display.preferences import Preferences
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.scene import MOTOR_HZ, Chimes, Music, Scene, Tone
+from haptic_arcade.games.terms import Event
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.records import Frame, Header
 

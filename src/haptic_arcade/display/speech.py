@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import NamedTuple, Self
 
 from haptic_arcade.display.preferences import Preferences, Speech
-from haptic_arcade.display.screen_reader import ScreenReader, reader_is_running
+from haptic_arcade.display.screen_reader import ScreenReader, reader_is_running, what_a_voice_needs
 from haptic_arcade.errors import ArcadeError
 
 CLOSE_WITHIN_S = 3.0
@@ -20,10 +20,7 @@ LETTERS_PER_S = 18.0
 STALE_AFTER_S = 3.0
 # A screen reader that has failed may be restarting.
 RETRY_AFTER_S = 10.0
-NO_VOICE = (
-    "No screen reader or voice answers, so speech is printed here. "
-    "A voice needs the prismatoid package and, on Linux, Speech Dispatcher."
-)
+NO_VOICE = "No screen reader or voice answers, so speech is printed here."
 # Voices pass over these in silence.
 _SIGNS = {" ": "space", ".": "dot", ":": "colon", "-": "dash", "_": "underscore"}
 
@@ -124,7 +121,7 @@ class Voice:
         self._speech, self._retry_at_s = speech, 0.0
         self.is_heard = is_wanted or speech == "terminal" or self._reader is not None
         if is_wanted and self._reader is None:
-            _print(NO_VOICE)
+            _print(f"{NO_VOICE} {what_a_voice_needs()}".rstrip())
 
     def _utter(self, line: _Line) -> None:
         if self._reader is None and 0 < self._retry_at_s < time.monotonic():

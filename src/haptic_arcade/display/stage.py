@@ -16,8 +16,8 @@ from haptic_arcade.display.signs import Sign
 from haptic_arcade.display.skins import SKINS, skin
 from haptic_arcade.display.viewport import Viewport
 from haptic_arcade.display.wood import wood_grain
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.scene import Camera, Flames, Inset, Lettering, Neon, Prop, Scene
+from haptic_arcade.games.terms import Event
 from haptic_arcade.physics import Vec3
 from haptic_arcade.servo.records import POSE_WIDTH, Frame
 

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from haptic_arcade.broadcast.matches import Aired
+from haptic_arcade.display.commentary import verdict
 from haptic_arcade.display.filming import SEGMENT_MS
 from haptic_arcade.display.match_view import HISTORY_FRAMES, MatchView
 from haptic_arcade.display.shooting import Shoot
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.relay.playlists import track_segment
 from haptic_arcade.servo.messages import Held
 from haptic_arcade.servo.records import Frame, Header, Result
@@ -39,8 +40,8 @@ class Picture:
                 self._events.append(record)
             case Held(held):
                 self._notices = ["Paused"] * held
-            case Result(winner=winner):
-                self._notices = [f"Player {winner} wins" if winner else "The match is over"]
+            case Result():
+                self._notices = [verdict(record)]
 
     def at(self, time_s: float) -> NDArray[np.uint8] | None:
         """None if it is as it was."""

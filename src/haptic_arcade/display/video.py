@@ -16,7 +16,7 @@ from haptic_arcade.display.shooting import Shoot
 from haptic_arcade.display.soundtrack import Soundtrack
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import check_output, explained
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.recording.reader import Recording
 from haptic_arcade.servo.records import Frame
 from haptic_arcade.tracks.formats import embed_track

@@ -3,7 +3,8 @@
 import re
 
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.game import Action, AnyGame, Touch
+from haptic_arcade.games.game import AnyGame
+from haptic_arcade.games.terms import Action, Touch
 from haptic_arcade.tracks import Cue
 
 FORCES_KEY = "f"

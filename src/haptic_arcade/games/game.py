@@ -7,15 +7,25 @@ import random
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
-
-from msgspec import Struct
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.plain_scene import plain_scene
 from haptic_arcade.games.reach import Reach
 from haptic_arcade.games.scene import PLAYER_COLORS, Color, Prop, Reaction, Scene
+from haptic_arcade.games.terms import (
+    Action,
+    Aim,
+    Bot,
+    Event,
+    GameSettings,
+    Hum,
+    Level,
+    Move,
+    Thought,
+    Touch,
+)
+from haptic_arcade.games.words import score_words
 from haptic_arcade.physics import Body, Contact, Hand, Swing, Vec3, World
 from haptic_arcade.physics.checks import positive, triple
 from haptic_arcade.tracks import STILL, Cue, Levels
@@ -23,118 +33,11 @@ from haptic_arcade.user_code import where_is
 
 SLOWEST_PACE = 0.5
 
-Level = Literal["easy", "medium", "hard"]
 # A bot that only follows `Game.target` moves this much as fast as a stick would move its hand.
 _CHASING_PACES = {"easy": 0.5, "medium": 1.0, "hard": 2.0}
 _SWEEP_S = (5.0, 7.3, 11.0)
 # Of half the reach, for a game that gives the guide only a target.
 _LINED_UP_SHARE = 0.1
-
-
-def own_end(player: int) -> float:
-    """The sign of y in a player's half, where two face each other along y."""
-    return -1.0 if player == 0 else 1.0
-
-
-class GameSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Annotate each field with msgspec.Meta: its title, range and step make the menu."""
-
-
-class Event(Struct, frozen=True, omit_defaults=True, tag="event"):
-    """Something happened. Touch, sound and picture all follow from these."""
-
-    name: str
-    time_s: float
-    player: int | None
-    at: Vec3
-    strength: float
-    words: str = ""
-    """What is spoken of it."""
-
-
-class Action(Struct, frozen=True):
-    """A named command, with the key and the SDL pad button that give it by default."""
-
-    name: str
-    title: str
-    key: str
-    button: str | None = None
-    by_hand: bool = False
-    """It belongs to a player's hand, as a grip does. The mouse button gives it too."""
-    other_key: str = ""
-    """It works as well, unless it has been given to something else."""
-    momentary: bool = False
-    """Only its press matters, so that it is never made a toggle."""
-    second_key: str = ""
-    """Player 2's key, for when both are at the keyboard. `key` is then player 1's alone."""
-
-
-def on_buttons(actions: Sequence[Action]) -> list[Action]:
-    """What a force device's buttons do, in their order: the grip, and then the next two actions."""
-    return sorted(actions, key=lambda action: not action.by_hand)[:3]
-
-
-class Touch(NamedTuple):
-    """The cues of an event, for its own player and for the others."""
-
-    own: Cue | None
-    others: Cue | None = None
-
-
-class Hum(NamedTuple):
-    """For the glossary: motor levels that last."""
-
-    title: str
-    meaning: str
-    levels: Levels
-
-
-WALL_HUMS = (
-    Hum("Left edge", "You are pressing on the wall to your left.", (0.4, 0.0)),
-    Hum("Right edge", "You are pressing on the wall to your right.", (0.0, 0.4)),
-)
-
-
-class Aim(NamedTuple):
-    """What the guide tells a player."""
-
-    at: Sequence[float]
-    """Where they had best be."""
-    within_m: float
-    """So near counts as lined up."""
-    in_s: float | None = None
-    """Until what they wait for arrives. With None, the guide judges by how `at` nears the reach."""
-    acts: bool = False
-    """They must strike or let go when it does."""
-    origin: Sequence[float] | None = None
-    """What must get there, if that is not the hand."""
-
-
-class Move(NamedTuple):
-    target: Vec3
-    speed_m_s: float
-    holds: tuple[str, ...] = ()
-    """The actions whose buttons are down."""
-    turn: Vec3 = (0.0, 0.0, 0.0)
-    walk: tuple[float, float] = (0.0, 0.0)
-
-
-@dataclass
-class Thought:
-    """A question for a game's `plan`, which is worked out away from the real-time loop."""
-
-    question: object
-    due_s: float
-    answer: object = None
-
-    def is_ready(self, time_s: float) -> bool:
-        """Never before it is due, so that a match does not depend on the computer's speed."""
-        return time_s >= self.due_s and self.answer is not None
-
-
-class Bot(Protocol):
-    def act(self) -> Move | None:
-        """Called on each slow tick. None carries on with the last move."""
 
 
 class _Chaser(NamedTuple):
@@ -322,7 +225,7 @@ class Game(ABC, Generic[Settings]):
     def status(self, player: int) -> str:
         """How the match stands, in a sentence or two, for that player's status key."""
         texts = (text for name, text in self.texts().items() if text and name != "score")
-        return ". ".join([f"The score is {' to '.join(map(str, self.scores))}", *texts])
+        return f"{score_words(self.scores)} {'. '.join(texts)}".rstrip()
 
     def texts(self) -> dict[str, str]:
         """The readouts. In the plain scene the score is one, once there is any."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from haptic_arcade.games.game import AnyGame, Touch
+from haptic_arcade.games.game import AnyGame
 from haptic_arcade.games.plain_scene import click
 from haptic_arcade.games.scene import MOTOR_HZ, Tone
 from haptic_arcade.games.signals import (
@@ -19,6 +19,7 @@ from haptic_arcade.games.signals import (
     WAYS,
     signal_name,
 )
+from haptic_arcade.games.terms import touch_of
 from haptic_arcade.tracks import Cue
 
 HUM_S = 1.2
@@ -49,8 +50,7 @@ def _event_entries(game: type[AnyGame]) -> Iterator[Entry]:
     for name in {**game.meanings, **game.touches, **game.reactions}:
         if name not in game.touches and name not in game.reactions:
             continue
-        touch = game.touches.get(name, Touch(None))
-        own, others = Touch(touch) if isinstance(touch, Cue) else touch
+        own, others = touch_of(game.touches, name)
         tones = game.reactions[name].sound if name in game.reactions else clicks[name]
         title = name.replace("-", " ").replace("_", " ").capitalize()
         if own or tones:

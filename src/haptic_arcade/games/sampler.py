@@ -3,7 +3,8 @@
 import math
 import random
 
-from haptic_arcade.games.game import Bot, Game, GameSettings, Level, Move
+from haptic_arcade.games.game import Game
+from haptic_arcade.games.terms import Bot, GameSettings, Level, Move
 from haptic_arcade.physics import WOOD, Contact, Feel, World
 from haptic_arcade.tracks import Cue
 

@@ -21,6 +21,10 @@ def tally(scores: Sequence[int], first: int = 0) -> str:
     return ", ".join(f"{who(player)} {scores[player]}" for player in order) + "."
 
 
+def score_words(scores: Sequence[int]) -> str:
+    return f"The score is {' to '.join(map(str, scores))}."
+
+
 def spoken(words: str, listener: int | None) -> str:
     """With no one listener, players go by their numbers."""
 

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 
-from haptic_arcade.games.game import Aim, AnyGame
+from haptic_arcade.games.game import AnyGame
 from haptic_arcade.games.signals import (
     LINED_UP,
     LONGEST_GAP_S,
@@ -14,6 +14,7 @@ from haptic_arcade.games.signals import (
     Way,
     signal_name,
 )
+from haptic_arcade.games.terms import Aim
 from haptic_arcade.physics import Vec3
 from haptic_arcade.physics.checks import positive, triple
 from haptic_arcade.physics.kernel.vectors import dot, subtract

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from haptic_arcade.devices.virtual import VirtualHandle
-from haptic_arcade.games.game import Bot, Move
 from haptic_arcade.games.reach import Reach
+from haptic_arcade.games.terms import Bot, Move
 from haptic_arcade.physics import Swing, Vec3
 from haptic_arcade.physics.kernel.vectors import ZERO
 from haptic_arcade.servo.mapping import OVERTRAVEL, Mapping

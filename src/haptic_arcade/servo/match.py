@@ -10,37 +10,28 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from msgspec import structs
-
 from haptic_arcade.errors import ArcadeError, FaultError, OutOfReachError
 from haptic_arcade.games.catalog import BUILT_IN, find_game
-from haptic_arcade.games.game import SLOWEST_PACE, Event, on_buttons
+from haptic_arcade.games.game import SLOWEST_PACE, AnyGame
 from haptic_arcade.games.options import settings_from
 from haptic_arcade.games.scene import checked_scene
 from haptic_arcade.games.sharing import SharedGame
-from haptic_arcade.games.signals import SIGNALS
-from haptic_arcade.games.words import spoken
+from haptic_arcade.games.terms import Event, on_buttons, touch_of
 from haptic_arcade.physics import STEP_HZ, STEP_S
-from haptic_arcade.physics.kernel.vectors import ZERO
-from haptic_arcade.servo.course import aided_course
-from haptic_arcade.servo.guide import Guide
 from haptic_arcade.servo.messages import Start
 from haptic_arcade.servo.peer.packets import SYNC_HZ, Packet
 from haptic_arcade.servo.peer.peer import Peer
 from haptic_arcade.servo.records import (
     FRAME_HZ,
-    Frame,
-    Header,
     Input,
     Record,
     Result,
     Timing,
-    first_person_in,
 )
+from haptic_arcade.servo.reporter import Reporter
 from haptic_arcade.servo.seat import NOMINAL, Seat, abilities_of
-from haptic_arcade.servo.seat_spec import settle_seats
+from haptic_arcade.servo.seat_spec import SeatSpec, settle_seats
 from haptic_arcade.servo.thinking import Thinker, ThinksAtOnce
-from haptic_arcade.tracks import Cue
 from haptic_arcade.user_code import describe_failure
 
 if TYPE_CHECKING:
@@ -50,6 +41,32 @@ if TYPE_CHECKING:
 
 _NEVER = sys.maxsize
 _SYNC_STEPS = STEP_HZ // SYNC_HZ
+
+
+def _seated_game(request: Start, pads: list[int] | None) -> tuple[AnyGame, list[SeatSpec]]:
+    """Refuse what cannot be played, before any device is opened. A simulation has no `pads`."""
+    game_type, pace = find_game(request.game), request.aids.pace
+    if STEP_HZ % game_type.tick_hz:
+        raise ArcadeError(f"A game's tick_hz must divide {STEP_HZ}; {game_type.tick_hz} does not.")
+    settings = settings_from(game_type.settings_type, request.settings)
+    specs = settle_seats(
+        request.seats[: game_type.players_with(settings)],
+        windowed=request.windowed,
+        pads=pads,
+        turns=game_type.takes_turns,
+    )
+    if not SLOWEST_PACE <= pace <= 1:
+        raise ArcadeError(f"The speed must be from {SLOWEST_PACE:g} to 1, not {pace:g}.")
+    game = game_type(settings, request.seed, [spec.axes for spec in specs], pace)
+    walkers = sum(spec.source in ("mouse", "keys", "device") for spec in specs)
+    if game.hands[0][1].is_pose and walkers > 1:
+        raise ArcadeError(
+            f"In {game.title} one player needs the whole keyboard. "
+            "Give the other a gamepad, or play over the network."
+        )
+    if pads is None and game.endless and request.seconds is None:
+        raise ArcadeError("This match is endless. Give --seconds to say when to stop.")
+    return game, specs
 
 
 class Match:
@@ -64,30 +81,8 @@ class Match:
         tell_peer: Callable[[Packet], None] | None = None,
         open_device: Callable[[Address], Hardware] | None = None,
     ) -> None:
-        game_type = find_game(request.game)
-        if STEP_HZ % game_type.tick_hz:
-            raise ArcadeError(
-                f"A game's tick_hz must divide {STEP_HZ}; {game_type.tick_hz} does not."
-            )
-        settings = settings_from(game_type.settings_type, request.settings)
-        specs = settle_seats(
-            request.seats[: game_type.players_with(settings)],
-            windowed=request.windowed,
-            pads=None if pads is None else list(pads),
-            turns=game_type.takes_turns,
-        )
-        aids, hand_axes = request.aids, [spec.axes for spec in specs]
-        if not SLOWEST_PACE <= aids.pace <= 1:
-            raise ArcadeError(f"The speed must be from {SLOWEST_PACE:g} to 1, not {aids.pace:g}.")
-        self.game = game = game_type(settings, request.seed, hand_axes, aids.pace)
-        walkers = sum(spec.source in ("mouse", "keys", "device") for spec in specs)
-        if game.hands[0][1].is_pose and walkers > 1:
-            raise ArcadeError(
-                f"In {game.title} one player needs the whole keyboard. "
-                "Give the other a gamepad, or play over the network."
-            )
-        if pads is None and game.endless and request.seconds is None:
-            raise ArcadeError("This match is endless. Give --seconds to say when to stop.")
+        game, specs = _seated_game(request, None if pads is None else list(pads))
+        self.game = game
         hardware = [
             open_device(spec.device) if spec.device and open_device else None for spec in specs
         ]
@@ -105,40 +100,22 @@ class Match:
             )
             for player, spec in enumerate(specs)
         ]
-        infos = tuple(seat.info for seat in self.seats)
-        self._people = [player for player, info in enumerate(infos) if info.is_person]
         self._grips = {
             (player, action.name)
-            for player in self._people
+            for player, seat in enumerate(self.seats)
             for action in game.offered_actions
-            if aids.grip_toggles and action.by_hand and not action.momentary
+            if request.aids.grip_toggles and seat.info.is_person
+            if action.by_hand and not action.momentary
         }
-        self._guide: Guide | None = None
         self._thinker = thinker or ThinksAtOnce()
-        self._thinker.begin(request.game, game_type)
+        self._thinker.begin(request.game, type(game))
         self._swinging = [seat for seat in self.seats if seat.swings_by_hand]
         self.steps = 0
         self.over = self._held = False
         self._seed = request.seed
-        self._output = output
         self._counts: Counter[str] = Counter()
         self._step, self._contacts = game.world.step, game.world.contacts
-        self._handles, self._pushers = [], []
-        self._senses: list[Callable[[float], object]] = []
-        self._drives: list[Callable[[float], object]] = []
-        for seat in self.seats:
-            if seat.hookup:
-                self._senses.append(seat.hookup.sense)
-            elif seat.handle:
-                self._handles.append((seat.handle.read, seat.mapping.sense))
-            if (seat.hookup or seat.handle) and seat.info.reach.is_pose:
-                self._senses.append(seat.sense_turn)
-            if seat.hookup:
-                self._drives.append(seat.hookup.drive)
-            elif seat.handle and seat.handle.abilities.driven_axes:
-                self._pushers.append((seat.mapping.drive, seat.handle.push))
-            elif output and seat.info.source != "peer":
-                self._drives.append(seat.mapping.drive)
+        self._wire_seats(is_watched=output is not None)
         self._tick_steps = STEP_HZ // game.tick_hz
         self._last_step = self._limit_step = (
             _NEVER if request.seconds is None else math.ceil(request.seconds * STEP_HZ - 1e-6)
@@ -154,33 +131,30 @@ class Match:
             self._next_sync = _SYNC_STEPS // 2 - STEP_HZ // 1000  # clear of rules and frames
         if output is not None or request.game.lower() not in BUILT_IN:  # `sim` finds mistakes too
             scene = checked_scene(game.scene(), len(game.world.bodies))
+        self._reporter: Reporter | None = None
         if output is not None:
-            if aids.guide and game.has_guide():
-                # There is one pair of speakers, so only one player can have it.
-                self._guide = Guide(game, first_person_in(infos))
-                self.seats[self._guide.player].guide = self._guide
-                sounds = {name: signal.reaction for name, signal in SIGNALS.items()}
-                scene = structs.replace(scene, reactions=scene.reactions | sounds)
-            self._followed = [game.world.bodies[index] for index in scene.followed_bodies]
-            self._slots = {body.index: slot for slot, body in enumerate(self._followed)}
-            output(
-                Header(
-                    game.name,
-                    game.title,
-                    request.seed,
-                    structs.asdict(game.settings),
-                    infos,
-                    scene,
-                    game.offered_actions,
-                    game.help_lines,
-                    game.takes_turns,
-                    aided_course(game_type.course(game.settings), aids),
-                    self._guide.player if self._guide else None,
-                    aids.pace,
-                )
-            )
-            self._send_frame(output)
+            self._reporter = Reporter(output, request, game, scene, self.seats, self.peer)
+            self._send_frame()
         self._plan_next_stop()
+
+    def _wire_seats(self, *, is_watched: bool) -> None:
+        """Gather the calls that each tick makes, so that it has nothing to decide."""
+        self._handles, self._pushers = [], []
+        self._senses: list[Callable[[float], object]] = []
+        self._drives: list[Callable[[float], object]] = []
+        for seat in self.seats:
+            if seat.hookup:
+                self._senses.append(seat.hookup.sense)
+            elif seat.handle:
+                self._handles.append((seat.handle.read, seat.mapping.sense))
+            if (seat.hookup or seat.handle) and seat.info.reach.is_pose:
+                self._senses.append(seat.sense_turn)
+            if seat.hookup:
+                self._drives.append(seat.hookup.drive)
+            elif seat.handle and seat.handle.abilities.driven_axes:
+                self._pushers.append((seat.mapping.drive, seat.handle.push))
+            elif is_watched and seat.info.source != "peer":
+                self._drives.append(seat.mapping.drive)
 
     def tick(self, steps: int) -> None:
         """Read the devices, take the steps that are due, and write the forces."""
@@ -207,7 +181,7 @@ class Match:
 
     def simulate(self) -> Result:
         """Play to the end, as fast as possible."""
-        every_tick = self._handles or self._output
+        every_tick = self._handles or self._reporter
         steps = STEP_HZ // self.rate_hz if every_tick else STEP_HZ
         while not self.over:
             self.tick(steps)
@@ -223,8 +197,8 @@ class Match:
 
     def _carry_out(self, player: int, action: str, pressed: bool) -> None:
         if not self.over and any(action == each.name for each in self.game.offered_actions):
-            if self._output is not None:
-                self._output(Input(self.steps * STEP_S, player, action, pressed))
+            if self._reporter is not None:
+                self._reporter.send(Input(self.steps * STEP_S, player, action, pressed))
             if not (pressed and self.peer is not None and self.peer.forward(player, action)):
                 self.game.on_action(player, action, pressed)
             self._publish()
@@ -307,8 +281,8 @@ class Match:
             self.peer.answer()
         if self.steps >= self._last_step:
             self._end()
-        elif self._output is not None and self.steps == self._next_frame:
-            self._send_frame(self._output)
+        elif self.steps == self._next_frame:
+            self._send_frame()
         self._plan_next_stop()
 
     def _plan_next_stop(self) -> None:
@@ -316,8 +290,7 @@ class Match:
 
     def _end(self) -> None:
         self.over = True
-        if self._output is not None:
-            self._send_frame(self._output)
+        self._send_frame()
         self.stop_outputs()
         if self.peer is not None:
             self.peer.close()
@@ -343,39 +316,19 @@ class Match:
 
     def _announce(self, event: Event) -> None:
         self._counts[event.name] += 1
-        if self._output is None:
+        if self._reporter is None:
             return
-        self._output(self._worded(event) if event.words else event)
-        if self._guide is not None:
-            self._guide.give_way(event.time_s)
-        touch = self.game.touches.get(event.name, (None, None))
-        own, others = (touch, None) if isinstance(touch, Cue) else touch
+        self._reporter.send_event(event)
+        own, others = touch_of(self.game.touches, event.name)
         for player, seat in enumerate(self.seats):
             cue = own if event.player in (player, None) else others
             if cue is not None and not (self._held or self.over):
                 seat.play(cue, event.time_s, event.strength)
 
-    def _worded(self, event: Event) -> Event:
-        """For the people at this machine."""
-        if event.name in self.game.asides and event.player not in self._people:
-            return structs.replace(event, words="")
-        listener = self._people[0] if len(self._people) == 1 else None
-        return structs.replace(event, words=spoken(event.words, listener))
-
-    def _send_frame(self, output: Callable[[Record], None]) -> None:
-        self._next_frame = self.steps + STEP_HZ // FRAME_HZ
-        time_s, game = self.steps / STEP_HZ, self.game
-        poses: list[float] = []
-        for body in self._followed:
-            poses += body.pose
-        if self.peer is not None:
-            self.peer.mirror.smooth(poses, self._slots)
-        # Its signals are no part of the match: they are not counted, or told to another machine.
-        if (guide := self._guide) and not self.over and (name := guide.signal(time_s)):
-            output(Event(name, time_s, guide.player, ZERO, 1.0))
-            self.seats[guide.player].play_signal(name, time_s)
-        seats = [seat.frame(time_s) for seat in self.seats]
-        output(Frame(time_s, poses, game.whole_scores(), game.texts(), seats))
+    def _send_frame(self) -> None:
+        if self._reporter is not None:
+            self._next_frame = self.steps + STEP_HZ // FRAME_HZ
+            self._reporter.send_frame(self.steps / STEP_HZ, is_last=self.over)
 
 
 def simulate(request: Start, output: Callable[[Record], None] | None = None) -> Result:

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from haptic_arcade.games.game import Action, Event
 from haptic_arcade.games.options import Value
 from haptic_arcade.games.reach import Reach
 from haptic_arcade.games.scene import Scene
+from haptic_arcade.games.terms import Action, Event
 from haptic_arcade.servo.seat_spec import Source
 from haptic_arcade.tracks import Levels
 

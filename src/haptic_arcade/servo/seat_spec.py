@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from haptic_arcade.devices.kinds import REAL_KINDS, Address, parse_address
 from haptic_arcade.devices.virtual_kinds import VIRTUAL_KINDS
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.game import Level
+from haptic_arcade.games.terms import Level
 
 Source = Literal["mouse", "keys", "pad", "bot", "peer", "device"]
 LEVELS: tuple[Level, ...] = get_args(Level)

@@ -15,7 +15,7 @@ from typing import Self
 
 from haptic_arcade.devices.kinds import Address
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.link import Link, LinkClosedError
 from haptic_arcade.servo.messages import Command, Listener, Report, Start

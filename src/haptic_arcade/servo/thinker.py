@@ -4,7 +4,7 @@ import contextlib
 import select
 
 from haptic_arcade.games.catalog import find_game
-from haptic_arcade.games.game import Thought
+from haptic_arcade.games.terms import Thought
 from haptic_arcade.physics import World
 from haptic_arcade.priority import give_way
 from haptic_arcade.servo.link import Link, LinkClosedError

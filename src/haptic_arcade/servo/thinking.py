@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from haptic_arcade.errors import FaultError
-from haptic_arcade.games.game import AnyGame, Game, Thought
+from haptic_arcade.games.game import AnyGame, Game
+from haptic_arcade.games.terms import Thought
 from haptic_arcade.servo.link import Link, LinkClosedError
 from haptic_arcade.servo.spawn import spawned
 

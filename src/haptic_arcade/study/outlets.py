@@ -10,7 +10,7 @@ from haptic_arcade.display.live_match import LiveMatch
 from haptic_arcade.display.overlay import INK, SOFT, Overlay
 from haptic_arcade.display.sound import SoundMixer
 from haptic_arcade.display.speech import Voice
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.messages import Report
 from haptic_arcade.servo.records import Frame, Header
 from haptic_arcade.study.design import Condition

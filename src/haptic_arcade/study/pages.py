@@ -69,7 +69,8 @@ def block(sitting: Sitting, progress: Progress, news: str) -> Page:
     design, task = sitting.design, progress.remaining[0]
     return Page(
         f"Block {task.block} of {len(design.conditions)}",
-        [Row(f"Start {wording.task_title(design, task).lower()}", sitting.start), _stop(sitting)],
+        [Row("Start", sitting.start), _stop(sitting)],
+        f"Next is {wording.task_title(design, task).lower()}.",
         footer=f"Your code is {progress.entrant.code}. You need it to go on after a stop.",
         table=[("", news)] * bool(news) + wording.block_lines(design, sitting.rig, task.condition),
     )

@@ -4,8 +4,8 @@ import time
 
 from msgspec import structs
 
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.ghost_maze.cues import WALL_EVENTS
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report
 from haptic_arcade.servo.recording.writer import Recorder

@@ -13,7 +13,7 @@ from haptic_arcade.display.router import Router
 from haptic_arcade.display.screen import Screen
 from haptic_arcade.display.speaker import speakers
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo import messages
 from haptic_arcade.servo.messages import Report, Start
 from haptic_arcade.servo.records import Frame, Header, Result

@@ -19,7 +19,7 @@ from haptic_arcade.games.air_hockey.rink import (
     TOUCHING_M,
     Rink,
 )
-from haptic_arcade.games.game import Level, Move, own_end
+from haptic_arcade.games.terms import Level, Move, own_end
 from haptic_arcade.physics.checks import folded, within
 
 _MALLET_SPAN_M = HALF_WIDTH_M - MALLET_RADIUS_M

@@ -1,6 +1,6 @@
 """What each event feels like on a vibration motor, and what it means."""
 
-from haptic_arcade.games.game import WALL_HUMS, Hum, Touch
+from haptic_arcade.games.terms import WALL_HUMS, Hum, Touch
 from haptic_arcade.tracks import Cue
 
 _SCORED = Cue.buzz(0.06, 0.7, sharpness=0.9, times=3)

@@ -13,7 +13,7 @@ from haptic_arcade.games.air_hockey.rink import (
     TOUCHING_M,
     Rink,
 )
-from haptic_arcade.games.game import Aim, own_end
+from haptic_arcade.games.terms import Aim, own_end
 from haptic_arcade.physics.checks import folded, within
 
 CLASSIC_WITHIN_M, TABLE_WITHIN_M = 0.035, 0.025

@@ -12,7 +12,6 @@ from haptic_arcade.games.air_hockey.rink import (
     PUCK_RADIUS_M,
     Rink,
 )
-from haptic_arcade.games.game import own_end
 from haptic_arcade.games.scene import (
     FANFARE,
     PLAYER_COLORS,
@@ -29,6 +28,7 @@ from haptic_arcade.games.scene import (
     Tone,
     tune,
 )
+from haptic_arcade.games.terms import own_end
 from haptic_arcade.physics import Body
 
 _PUCK: Color = (1.0, 0.9, 0.25)

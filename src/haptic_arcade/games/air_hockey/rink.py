@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from haptic_arcade.games.game import own_end
 from haptic_arcade.games.reach import Reach
+from haptic_arcade.games.terms import own_end
 from haptic_arcade.physics import Body, Feel, Material, World
 
 HALF_WIDTH_M = 0.52

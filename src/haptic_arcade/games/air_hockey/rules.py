@@ -13,10 +13,10 @@ from haptic_arcade.games.air_hockey.look import REACTIONS, hockey_scene
 from haptic_arcade.games.air_hockey.power_ups import NORMAL, Handicap, PowerUps, PowerUpState
 from haptic_arcade.games.air_hockey.rink import HALF_LENGTH_M, PUCK_RADIUS_M, Rink
 from haptic_arcade.games.air_hockey.settings import HockeySettings, PuckSpeed
-from haptic_arcade.games.game import Action, Aim, Bot, Level, own_end
 from haptic_arcade.games.options import options_of
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.games.sharing import SharedGame, Sharing, State
+from haptic_arcade.games.terms import Action, Aim, Bot, Level, own_end
 from haptic_arcade.games.words import spoken, tally, who, whose
 from haptic_arcade.physics import Contact
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from haptic_arcade.games.game import GameSettings
 from haptic_arcade.games.options import quantity
+from haptic_arcade.games.terms import GameSettings
 
 PuckSpeed = Annotated[
     float, quantity("Puck speed (Classic)", 0.6, 5.0, step=0.2, shown_as="{:.1f} m/s")

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from haptic_arcade.games.game import own_end
+from haptic_arcade.games.terms import own_end
 from haptic_arcade.physics import Material, Vec3, World
 from haptic_arcade.physics.checks import folded
 

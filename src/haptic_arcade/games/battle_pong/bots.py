@@ -11,7 +11,7 @@ from haptic_arcade.games.battle_pong.paddle import ARM_M, REACH_M
 from haptic_arcade.games.battle_pong.strokes import LOB, SMASH, Stroke, plan_stroke, turn_between
 from haptic_arcade.games.battle_pong.walker import BODY_RADIUS_M, WALK_M_S
 from haptic_arcade.games.battle_pong.weapons import CHEST, FIRE_RADIUS_M, ROCKET_M_S, TRIP_M
-from haptic_arcade.games.game import Level, Move
+from haptic_arcade.games.terms import Level, Move
 from haptic_arcade.physics import Vec3
 from haptic_arcade.physics.kernel.vectors import ZERO, add, along, subtract
 

@@ -1,6 +1,6 @@
 """What each event feels like on a vibration motor, and what it means."""
 
-from haptic_arcade.games.game import Hum, Touch
+from haptic_arcade.games.terms import Hum, Touch
 from haptic_arcade.tracks import Cue
 
 _KNOCK = ((0.0, 1.0), (0.05, 1.0), (0.09, 0.0))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from haptic_arcade.games.battle_pong.arena import PLANE_M, flown
 from haptic_arcade.games.battle_pong.assist import SMASH_WINDOW_S, approach
-from haptic_arcade.games.game import Aim
+from haptic_arcade.games.terms import Aim
 from haptic_arcade.physics.kernel.vectors import add
 
 if TYPE_CHECKING:

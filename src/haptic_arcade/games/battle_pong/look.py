@@ -22,7 +22,6 @@ from haptic_arcade.games.battle_pong.paddle import PADDLE_HALF_M
 from haptic_arcade.games.battle_pong.sounds import MUSIC, REACTIONS
 from haptic_arcade.games.battle_pong.status import MINES
 from haptic_arcade.games.battle_pong.weapons import FIRE_RADIUS_M, NO_FIRE_M, TRIP_M
-from haptic_arcade.games.game import own_end
 from haptic_arcade.games.scene import (
     WHITE,
     Box,
@@ -36,6 +35,7 @@ from haptic_arcade.games.scene import (
     Prop,
     Scene,
 )
+from haptic_arcade.games.terms import own_end
 
 if TYPE_CHECKING:
     from haptic_arcade.games.battle_pong.fighter import Fighter

@@ -16,7 +16,7 @@ from haptic_arcade.games.battle_pong.arena import (
     side_of,
 )
 from haptic_arcade.games.battle_pong.status import RallyState
-from haptic_arcade.games.game import own_end
+from haptic_arcade.games.terms import own_end
 from haptic_arcade.games.words import whose
 from haptic_arcade.physics import Contact
 from haptic_arcade.physics.kernel.vectors import ZERO, scaled

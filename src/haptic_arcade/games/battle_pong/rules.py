@@ -13,9 +13,9 @@ from haptic_arcade.games.battle_pong.rally import Rally
 from haptic_arcade.games.battle_pong.settings import PongSettings
 from haptic_arcade.games.battle_pong.sounds import REACTIONS
 from haptic_arcade.games.battle_pong.status import MINES, RallyState, Status
-from haptic_arcade.games.game import Action, Aim, Bot, Level
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.games.sharing import SharedGame, Sharing, leader
+from haptic_arcade.games.terms import Action, Aim, Bot, Level
 from haptic_arcade.games.words import spoken, tally, who, whose
 from haptic_arcade.physics import Contact, Vec3
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from haptic_arcade.games.game import GameSettings
+from haptic_arcade.games.terms import GameSettings
 
 
 class PongSettings(GameSettings, frozen=True, kw_only=True):

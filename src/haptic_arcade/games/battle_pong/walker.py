@@ -3,7 +3,7 @@
 import math
 
 from haptic_arcade.games.battle_pong.arena import HALF_LENGTH_M, HALF_WIDTH_M, TICK_HZ, TICK_S
-from haptic_arcade.games.game import own_end
+from haptic_arcade.games.terms import own_end
 from haptic_arcade.physics import Vec3, World
 from haptic_arcade.physics.checks import within
 from haptic_arcade.physics.kernel.vectors import ZERO, along

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from haptic_arcade.games.game import Level, Move
 from haptic_arcade.games.ghost_maze.belief import FULL_PULL_M_S2, Belief
 from haptic_arcade.games.ghost_maze.board import HALF_HOLE_M, HALF_RUN_M, TILT_RAD
 from haptic_arcade.games.ghost_maze.cues import HUM_CEILING, WALL_EVENTS, read_hum
 from haptic_arcade.games.reach import Reach
+from haptic_arcade.games.terms import Level, Move
 from haptic_arcade.physics.checks import within
 from haptic_arcade.tracks import Levels
 

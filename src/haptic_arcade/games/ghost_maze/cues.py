@@ -2,8 +2,8 @@
 
 import math
 
-from haptic_arcade.games.game import Hum, Touch
 from haptic_arcade.games.ghost_maze.board import HALF_RUN_M
+from haptic_arcade.games.terms import Hum, Touch
 from haptic_arcade.tracks import Cue, Curve, Levels
 
 WALL_EVENTS = ("left-wall", "right-wall")

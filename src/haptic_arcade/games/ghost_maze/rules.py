@@ -3,7 +3,7 @@
 import math
 import random
 
-from haptic_arcade.games.game import Aim, Bot, Game, Level, Touch
+from haptic_arcade.games.game import Game
 from haptic_arcade.games.ghost_maze.board import (
     FASTEST_FALL_M_S,
     HALF_HOLE_M,
@@ -19,6 +19,7 @@ from haptic_arcade.games.ghost_maze.cues import HUMS, MEANINGS, TOUCHES, WALL_EV
 from haptic_arcade.games.ghost_maze.look import REACTIONS, maze_scene
 from haptic_arcade.games.ghost_maze.settings import MazeSettings
 from haptic_arcade.games.scene import Scene
+from haptic_arcade.games.terms import Aim, Bot, Level, Touch
 from haptic_arcade.physics import Contact
 from haptic_arcade.physics.checks import within
 from haptic_arcade.tracks import STILL

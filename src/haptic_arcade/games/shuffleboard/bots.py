@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from haptic_arcade.games.game import Level, Move
 from haptic_arcade.games.shuffleboard.planner import Problem, Shot
 from haptic_arcade.games.shuffleboard.table import PEN_END_M
 from haptic_arcade.games.shuffleboard.throwing import FLICK_SLIDE_M, HOME_Y, SIDEWAYS_SHARE, Throw
+from haptic_arcade.games.terms import Level, Move
 from haptic_arcade.physics import Vec3
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """What each event feels like on a vibration motor, and what it means."""
 
-from haptic_arcade.games.game import WALL_HUMS, Hum, Touch
+from haptic_arcade.games.terms import WALL_HUMS, Hum, Touch
 from haptic_arcade.tracks import Cue
 
 _KNOCK = ((0.0, 1.0), (0.04, 1.0), (0.07, 0.0))

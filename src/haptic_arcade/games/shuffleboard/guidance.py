@@ -2,10 +2,10 @@
 
 import math
 
-from haptic_arcade.games.game import Aim
 from haptic_arcade.games.shuffleboard.scoring import Places
 from haptic_arcade.games.shuffleboard.table import PUCK_RADIUS_M
 from haptic_arcade.games.shuffleboard.throwing import FLICK_SLIDE_M, Throw
+from haptic_arcade.games.terms import Aim
 
 WITHIN_M = 0.015
 SHORT_OF_EDGE_M = 0.3

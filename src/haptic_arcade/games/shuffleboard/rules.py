@@ -7,7 +7,6 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
-from haptic_arcade.games.game import Action, Aim, Bot, Level
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.games.sharing import SharedGame, Sharing, State
 from haptic_arcade.games.shuffleboard.aids import Aids
@@ -33,6 +32,7 @@ from haptic_arcade.games.shuffleboard.throwing import (
     feel_of,
     pen_reach,
 )
+from haptic_arcade.games.terms import Action, Aim, Bot, Level
 from haptic_arcade.games.words import spoken, tally, who, whose
 from haptic_arcade.physics import Contact
 

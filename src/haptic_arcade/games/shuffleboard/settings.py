@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from haptic_arcade.games.game import GameSettings
 from haptic_arcade.games.options import quantity
+from haptic_arcade.games.terms import GameSettings
 
 
 class ShuffleSettings(GameSettings, frozen=True, kw_only=True):

@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import msgspec
 
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.sharing import AnySharedGame, SharedGame, leader
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.messages import WAITING
 from haptic_arcade.servo.peer.mirror import Changes, Mirror, motion_of
 from haptic_arcade.servo.peer.packets import (

@@ -1,6 +1,6 @@
 """Recordings: MCAP files of JSON messages, one topic for each kind of record."""
 
-from haptic_arcade.games.game import Event
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.records import Frame, Header, Input, Result
 
 PROFILE = "haptic-arcade"

@@ -19,8 +19,8 @@ from mcap.writer import MCAP0_MAGIC
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import explained
-from haptic_arcade.games.game import Event
 from haptic_arcade.games.signals import SIGNALS
+from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.recording import FORMAT_VERSION, PROFILE, TOPICS
 from haptic_arcade.servo.records import POSE_WIDTH, SAMPLE_WIDTH, Frame, Header, Input, Result
 from haptic_arcade.tracks import STILL

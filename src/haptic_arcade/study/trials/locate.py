@@ -5,12 +5,13 @@ import random
 
 from msgspec import structs
 
-from haptic_arcade.games.game import Action, Bot, Game, Level, Touch
+from haptic_arcade.games.game import Game
 from haptic_arcade.games.ghost_maze.board import HALF_RUN_M, MARBLE_RADIUS_M
 from haptic_arcade.games.ghost_maze.cues import TOUCHES, WALL_EVENTS, hum
 from haptic_arcade.games.ghost_maze.rules import LEVELLING_N, WEIGHT_N
 from haptic_arcade.games.ghost_maze.settings import MazeSettings
 from haptic_arcade.games.scene import Scene
+from haptic_arcade.games.terms import Action, Bot, Level, touch_of
 from haptic_arcade.physics.checks import within
 from haptic_arcade.study.trials.locate_bot import Guesser, Impressions
 from haptic_arcade.study.trials.locate_look import MARKS, POINTER_Y_M, locate_scene
@@ -105,8 +106,8 @@ class Locate(Game[LocateSettings]):
             self.emit(wall := WALL_EVENTS[x > 0], 0, self.marble.position)
             if settings.cues or settings.sound:
                 impressions.wall, impressions.since_wall_s = (1 if x > 0 else -1), 0.0
-            if isinstance(touch := self.touches.get(wall), Touch) and touch.own:
-                self._hum_from_s = now_s + touch.own.duration_s
+            if knock := touch_of(self.touches, wall).own:
+                self._hum_from_s = now_s + knock.duration_s
         is_humming = settings.cues and now_s >= self._hum_from_s
         self.hums[0] = hum(x, settings.velocity_m_s, FULL_HUM_M_S) if is_humming else STILL
         impressions.hum = self.hums[0]

@@ -4,9 +4,9 @@ import random
 import statistics
 from dataclasses import dataclass
 
-from haptic_arcade.games.game import Level, Move
 from haptic_arcade.games.ghost_maze.board import HALF_RUN_M
 from haptic_arcade.games.reach import Reach
+from haptic_arcade.games.terms import Level, Move
 from haptic_arcade.physics.checks import within
 from haptic_arcade.study.schedule import FURTHEST_M, ROLL_SPEEDS_M_S
 from haptic_arcade.study.trials.maze_bot import judge_hum

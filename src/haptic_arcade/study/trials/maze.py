@@ -3,8 +3,8 @@
 import random
 from typing import Any
 
-from haptic_arcade.games.game import Bot, Level
 from haptic_arcade.games.ghost_maze.rules import COUNTDOWN_S, GhostMaze
+from haptic_arcade.games.terms import Bot, Level
 from haptic_arcade.study.trials.maze_bot import Searcher
 from haptic_arcade.study.trials.settings import LINGER_S, MazeTrialSettings
 

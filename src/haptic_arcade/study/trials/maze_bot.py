@@ -5,7 +5,6 @@ import random
 from collections import deque
 from collections.abc import Sequence
 
-from haptic_arcade.games.game import Level, Move
 from haptic_arcade.games.ghost_maze.board import TILT_RAD
 from haptic_arcade.games.ghost_maze.bots import (
     FAINTEST_HUM,
@@ -18,6 +17,7 @@ from haptic_arcade.games.ghost_maze.bots import (
 )
 from haptic_arcade.games.ghost_maze.cues import HUM_CEILING, WALL_EVENTS, read_hum
 from haptic_arcade.games.reach import Reach
+from haptic_arcade.games.terms import Level, Move
 from haptic_arcade.tracks import Levels
 
 # With no drop for this long, it stops trusting its idea of where the marble is.

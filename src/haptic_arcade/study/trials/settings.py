@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from haptic_arcade.games.game import GameSettings
 from haptic_arcade.games.ghost_maze.settings import MazeSettings
+from haptic_arcade.games.terms import GameSettings
 
 LINGER_S = 1.0
 """From a trial's outcome to its end."""
