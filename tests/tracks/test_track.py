@@ -7,16 +7,17 @@ from hypothesis import strategies as st
 
 import haptic_arcade
 from haptic_arcade import ArcadeError, Track, load_cue, read_track, write_track
-from haptic_arcade.tracks import track as model
 from haptic_arcade.tracks.formats import SUFFIXES, text
+from haptic_arcade.tracks.limits import MAX_MS
 from haptic_arcade.tracks.spans import Spans
+from haptic_arcade.tracks.track import BATCH
 from support.tracks import ROWS, TRACK, grid, refusal
 
 EXACT = [("a.vtt", "tx3g"), ("a.csv", "tx3g"), ("a.mp4", "tx3g"), ("a.mp4", "wvtt")]
 
 
 @st.composite
-def changes(draw, controllers=8, longest_ms=model.MAX_MS - 9):
+def changes(draw, controllers=8, longest_ms=MAX_MS - 9):
     """For each motor, changes at least 2 ms apart and off the millisecond, that end in 0."""
     rows = []
     for channel in draw(st.sets(st.integers(0, 2 * controllers - 1), min_size=1, max_size=4)):
@@ -54,7 +55,7 @@ def test_the_designers_formats_keep_two_motors_levels(tmp_path, rows, name):
 
 @pytest.mark.parametrize(("name", "form"), [*EXACT, ("a.txt", "tx3g")])
 def test_a_track_of_many_batches_comes_back_whole(tmp_path, name, form):
-    chance, count = np.random.default_rng(1), 3 * model.BATCH
+    chance, count = np.random.default_rng(1), 3 * BATCH
     columns = np.arange(count) * 10, chance.integers(0, 4, count), chance.integers(0, 1001, count)
     track = Track.from_columns(*columns)
     write_track(track, tmp_path / name, form=form)

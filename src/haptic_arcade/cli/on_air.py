@@ -17,7 +17,7 @@ from haptic_arcade.broadcast.live import Broadcast, Health
 from haptic_arcade.cli.terminal import panel, say
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import replacing
-from haptic_arcade.tracks.track import counted
+from haptic_arcade.phrases import counted
 
 REDRAW_S = 0.1
 BAR_CELLS = 16

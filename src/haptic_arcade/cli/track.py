@@ -43,7 +43,7 @@ def read_aloud(file: Path, controller: int | None) -> Track:
 @app.command()
 def info(file: File, as_json: Json = False) -> None:
     """Say what a track holds."""
-    from haptic_arcade.tracks.track import counted
+    from haptic_arcade.phrases import counted
 
     facts = read_aloud(file, None).summary()
     if as_json:

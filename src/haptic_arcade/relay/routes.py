@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 from aiohttp import web
 
+from haptic_arcade.phrases import quoted
 from haptic_arcade.relay import archive, sockets
 from haptic_arcade.relay.ears import Ears
 from haptic_arcade.relay.protocol import (
@@ -29,7 +30,7 @@ from haptic_arcade.relay.reels import Reels
 from haptic_arcade.relay.room import Room
 from haptic_arcade.relay.rooms import Rooms, is_secret
 from haptic_arcade.relay.store import StoreError
-from haptic_arcade.tracks.track import INTENSITY, quoted
+from haptic_arcade.tracks.limits import INTENSITY
 
 PAGE_FOLDER = Path(__file__).with_name("page")
 MAX_DOWNLOADS = 8

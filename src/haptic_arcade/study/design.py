@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, structs
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.games.ghost_maze.settings import MAX_LEVELS
 from haptic_arcade.games.options import checked_values
+from haptic_arcade.phrases import counted
 
 FORMAT_VERSION = 1
 Name = Literal["maze", "locate"]
@@ -79,7 +80,7 @@ class Design(Struct, frozen=True, kw_only=True):
 
     def count_of(self, count: int) -> str:
         """Such as "1 participant" or "3 bots"."""
-        return plural(count, "bot" if self.simulated else "participant")
+        return counted(count, "bot" if self.simulated else "participant")
 
     def channel_title(self, channel: Channel) -> str:
         return "audible hum" if channel == "haptics" and self.hum_aloud else channel
@@ -90,10 +91,6 @@ class Design(Struct, frozen=True, kw_only=True):
             f"{self.channel_title(channel)} {on_or_off(condition.has(channel))}"
             for channel in channels or self.factors or CHANNELS
         )
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def design_from(given: dict[str, object], kept: Design | None) -> Design:

@@ -1,6 +1,7 @@
 """What a participant is told. It is the same for everybody, and hints at no expected result."""
 
-from haptic_arcade.study.design import Condition, Design, plural
+from haptic_arcade.phrases import counted
+from haptic_arcade.study.design import Condition, Design
 from haptic_arcade.study.records import Rig, Trial
 from haptic_arcade.study.schedule import Roll, Task
 from haptic_arcade.study.trials.locate_look import MARKS
@@ -19,7 +20,7 @@ def task_lines(design: Design, rig: Rig) -> Lines:
     mover, answer = _MOVING.get(rig.seat.split(":")[-1], ("the device", "press Space"))
     if design.study == "maze":
         task = (
-            f"Roll a marble down {plural(design.levels, 'beam')} as quickly as you can. It starts "
+            f"Roll a marble down {counted(design.levels, 'beam')} as quickly as you can. It starts "
             "in the middle. Each beam has one hole, and only a slow marble drops."
         )
         control = f"Tilt left and right with {mover}. Keep level in the countdown."
@@ -30,7 +31,7 @@ def task_lines(design: Design, rig: Rig) -> Lines:
         )
         control = f"Move the pointer with {mover}, then {answer}."
     length = (
-        f"{plural(design.trials_each, 'trial')} in {plural(len(design.conditions), 'block')}. "
+        f"{counted(design.trials_each, 'trial')} in {counted(len(design.conditions), 'block')}. "
         "Esc or Start pauses. You may stop at any time."
     )
     privacy = "Your moves are saved under a random code, with no name."

@@ -10,16 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from haptic_arcade.tracks.cue import motor_shares
+from haptic_arcade.tracks.limits import MAX_CHANGES, check_count
 from haptic_arcade.tracks.spans import Spans
-from haptic_arcade.tracks.track import (
-    FULL,
-    MAX_CHANGES,
-    Track,
-    Whole,
-    check_count,
-    distinct,
-    rounded,
-)
+from haptic_arcade.tracks.track import FULL, Track, Whole, distinct, rounded
 
 Reals = NDArray[np.float64]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from haptic_arcade.tracks.track import Steps, Track, Whole, check_count, distinct
+from haptic_arcade.tracks.limits import check_count
+from haptic_arcade.tracks.track import Steps, Track, Whole, distinct
 
 
 def _strongest(starts_ms: Whole, ends_ms: Whole, levels: Whole) -> Steps:

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from haptic_arcade.errors import ArcadeError
+from haptic_arcade.phrases import counted
 from haptic_arcade.tracks.cue import Cue, Curve, Levels
+from haptic_arcade.tracks.limits import FIELDS, MAX_MS, TrackError
 
 if TYPE_CHECKING:
     from haptic_arcade.tracks.design import Design
@@ -22,66 +23,10 @@ Whole = NDArray[np.integer[Any]]
 
 FULL = 1000
 """The stored level of a motor at full strength."""
-CONTROLLERS = 8
-CHANNELS = 2 * CONTROLLERS
-"""A channel is one motor: twice its controller's index, plus its own."""
-MAX_HOURS = 24
-MAX_MS = MAX_HOURS * 3_600_000
-MAX_CHANGES = 5_000_000
 # No vibration is for ever. A motor that the last change leaves on runs for this long.
 LAST_HOLD_MS = 1000
 BATCH = 1 << 15
 """Long tracks are worked through in pieces of this many changes, which bounds memory."""
-
-
-class TrackError(ArcadeError):
-    """What is wrong with a track, and where. Whoever knows the file's name adds it."""
-
-
-def check_count(count: float, what: str = "it") -> None:
-    if count > MAX_CHANGES:
-        raise TrackError(f"{what} comes to over the limit of {MAX_CHANGES:,} changes")
-
-
-def wrong_version(found: object, known: int) -> TrackError:
-    return TrackError(f"it has version {found}, and this Haptic Arcade reads {known}")
-
-
-class Range(NamedTuple):
-    """From 0."""
-
-    name: str
-    highest: float
-    is_whole: bool
-    rule: str
-
-    def holds(self, value: Any) -> Any:
-        """For a number, or for each of an array."""
-        within = (value >= 0) & (value <= self.highest)
-        return within & (value % 1 == 0) if self.is_whole else within
-
-    def checked(self, value: float, text: str) -> float:
-        """`text` is how it was written."""
-        if not self.holds(value):
-            shown = quoted(text) if text else "missing"
-            raise TrackError(f"the {self.name} is {shown}, and must be {self.rule}")
-        return value
-
-
-TIME = Range("time", MAX_MS / 1000, False, f"in seconds, from 0 to {MAX_HOURS} hours")
-CONTROLLER = Range("controller", CONTROLLERS - 1, True, f"whole, from 0 to {CONTROLLERS - 1}")
-MOTOR = Range("motor", 1, True, "0 (left) or 1 (right)")
-INTENSITY = Range("intensity", 1, False, "from 0 to 1")
-FIELDS = (TIME, CONTROLLER, MOTOR, INTENSITY)
-
-
-def quoted(text: str) -> str:
-    """Short, and safe to print."""
-    return repr(text[:40] + "…" * (len(text) > 40))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def rounded(values: ArrayLike, scale: float) -> Whole:

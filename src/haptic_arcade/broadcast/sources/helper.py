@@ -12,7 +12,7 @@ from haptic_arcade.devices.pads import Pads
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.relay.protocol import CHANNELS, CONTROLLERS
 from haptic_arcade.servo.messages import Strengths
-from haptic_arcade.tracks.track import TrackError
+from haptic_arcade.tracks.limits import TrackError
 
 USUAL_PORT = 47809
 # A game pings every second.

@@ -9,7 +9,7 @@ from collections import deque
 
 from haptic_arcade.broadcast.sources.source import Setting, parse_levels
 from haptic_arcade.errors import ArcadeError
-from haptic_arcade.tracks.track import TrackError
+from haptic_arcade.tracks.limits import TrackError
 
 # Lines that come together are played this far apart, until a live one overtakes them.
 LINE_S = 0.01

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from haptic_arcade.relay.protocol import CHANNELS, CONTROLLERS
-from haptic_arcade.tracks.track import CONTROLLER, INTENSITY, MOTOR, TIME, Range, TrackError
+from haptic_arcade.tracks.limits import CONTROLLER, INTENSITY, MOTOR, TIME, Range, TrackError
 
 _CONTROLLER = CONTROLLER._replace(highest=CONTROLLERS - 1, rule="0, 1 or 2")
 _RANGES = (_CONTROLLER, MOTOR, INTENSITY, TIME._replace(name="length"))

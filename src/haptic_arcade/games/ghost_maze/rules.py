@@ -20,10 +20,10 @@ from haptic_arcade.games.ghost_maze.look import REACTIONS, maze_scene
 from haptic_arcade.games.ghost_maze.settings import MazeSettings
 from haptic_arcade.games.scene import Scene
 from haptic_arcade.games.terms import Aim, Bot, Level, Touch
+from haptic_arcade.phrases import counted
 from haptic_arcade.physics import Contact
 from haptic_arcade.physics.checks import within
 from haptic_arcade.tracks import STILL
-from haptic_arcade.tracks.track import counted
 
 COUNTDOWN_S = 3.0
 LONGEST_RACE_S = 600.0

@@ -24,7 +24,8 @@ from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.recording import FORMAT_VERSION, PROFILE, TOPICS
 from haptic_arcade.servo.records import POSE_WIDTH, SAMPLE_WIDTH, Frame, Header, Input, Result
 from haptic_arcade.tracks import STILL
-from haptic_arcade.tracks.track import Track, TrackError
+from haptic_arcade.tracks.limits import TrackError
+from haptic_arcade.tracks.track import Track
 
 MAX_FILE_BYTES = 4 << 30
 MAX_CHUNK_BYTES = 32 << 20

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from haptic_arcade.study.design import plural
+from haptic_arcade.phrases import counted
 from haptic_arcade.study.report.analysis import Analysis, Effect
 from haptic_arcade.study.report.estimates import CONFIDENCE, Estimate
 
@@ -64,10 +64,10 @@ def cautions(analysis: Analysis) -> Iterator[str]:
             if design.study == "maze"
             else "a guess at the middle of the beam"
         )
-        trials = plural(len(used), "trial")
+        trials = counted(len(used), "trial")
         yield f"Time ran out in {timeouts} of {trials}. Each counts as {scored}."
     if interrupted := sum(bool(trial.interruptions) for trial in used):
-        yield f"The analysis includes {plural(interrupted, 'interrupted trial')}."
+        yield f"The analysis includes {counted(interrupted, 'interrupted trial')}."
     if unfinished := sum(bool(each.remaining) for each in analysis.entrants):
         yield f"{design.count_of(unfinished)} did not finish."
     if len(seats := {each.entrant.rig.seat for each in analysis.entrants}) > 1:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from importlib import resources
 
-from haptic_arcade.study.design import CHANNELS, plural
+from haptic_arcade.phrases import counted
+from haptic_arcade.study.design import CHANNELS
 from haptic_arcade.study.report import plots
 from haptic_arcade.study.report.analysis import Analysis, Effect
 from haptic_arcade.study.report.findings import SIMULATED, cautions, findings, interval_text, signed
@@ -155,12 +156,12 @@ def _design(analysis: Analysis) -> Iterator[str]:
     for channel in CHANNELS:
         state = getattr(design, channel).replace("both", "on and off, in blocks")
         yield f"{design.channel_title(channel).capitalize()}: {state}."
-    trials = f"{plural(design.practice, 'practice trial')} and {design.trials} measured"
+    trials = f"{counted(design.practice, 'practice trial')} and {design.trials} measured"
     yield f"In each block, {trials}, with a limit of {design.limit_s:g} s."
     if design.study == "maze":
         is_ghostly = 0 < design.ghost_level <= design.levels
         ghost = f"invisible from level {design.ghost_level}" if is_ghostly else "never invisible"
-        yield f"Mazes of {plural(design.levels, 'level')}. In the picture, the marble is {ghost}."
+        yield f"Mazes of {counted(design.levels, 'level')}. In the picture, the marble is {ghost}."
     yield f"Haptic strength {design.strength:.0%}. Seed {design.seed}. Design {design.fingerprint}."
 
 
@@ -169,9 +170,9 @@ def page_text(analysis: Analysis, problems: list[str]) -> str:
     title = "Simulated: " * design.simulated + (design.title or _TITLES[design.study])
     summary = (
         f"The {design.study} study. {design.count_of(len(analysis.means))} and "
-        f"{plural(len(analysis.used), 'trial')} analysed."
+        f"{counted(len(analysis.used), 'trial')} analysed."
     )
-    unread = [f"{plural(len(problems), 'file')} left out: see Counts and exclusions."]
+    unread = [f"{counted(len(problems), 'file')} left out: see Counts and exclusions."]
     results = [element("p", each, 'class="finding"') for each in findings(analysis)]
     results.append(bullets([*cautions(analysis), *unread * bool(problems)], "cautions"))
     sections = (

@@ -12,6 +12,7 @@ import msgspec
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import check_output, explained, replacing
+from haptic_arcade.phrases import counted
 from haptic_arcade.tracks.cue import Cue
 from haptic_arcade.tracks.design import STEP_MS
 from haptic_arcade.tracks.formats import android, haptic, table, webvtt
@@ -24,7 +25,8 @@ from haptic_arcade.tracks.formats.mp4.embedding import Embedding
 from haptic_arcade.tracks.formats.mp4.writer import Form
 from haptic_arcade.tracks.formats.payloads import NoHapticsError
 from haptic_arcade.tracks.formats.text import MAX_LINE, as_text, check_size
-from haptic_arcade.tracks.track import Track, TrackError, counted
+from haptic_arcade.tracks.limits import TrackError
+from haptic_arcade.tracks.track import Track
 
 AnyPath = str | os.PathLike[str]
 MOVIE_SUFFIXES = (".mp4", ".m4v", ".m4a", ".mov")

@@ -7,7 +7,8 @@ import msgspec
 import numpy as np
 
 from haptic_arcade.tracks.formats.documents import Json, decoded
-from haptic_arcade.tracks.track import FULL, MAX_HOURS, MAX_MS, Steps, Track, TrackError, rounded
+from haptic_arcade.tracks.limits import MAX_HOURS, MAX_MS, TrackError
+from haptic_arcade.tracks.track import FULL, Steps, Track, rounded
 
 TOP = 255
 DEVICE_DEFAULT = NO_REPEAT = -1

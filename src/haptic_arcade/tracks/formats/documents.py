@@ -9,7 +9,8 @@ import msgspec
 import pyjson5
 
 from haptic_arcade.tracks.formats.text import as_text
-from haptic_arcade.tracks.track import BATCH, MAX_MS, TrackError
+from haptic_arcade.tracks.limits import MAX_MS, TrackError
+from haptic_arcade.tracks.track import BATCH
 
 MAX_DEPTH = 32
 # JSON5 is read into plain objects, which take over ten times the file's size.

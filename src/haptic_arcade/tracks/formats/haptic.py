@@ -10,9 +10,11 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from haptic_arcade.phrases import counted
 from haptic_arcade.tracks.design import BOTH_MOTORS, Design, Line, Transient, transient_ms
 from haptic_arcade.tracks.formats.documents import Json, Seconds, decoded, listed
-from haptic_arcade.tracks.track import Track, TrackError, counted, wrong_version
+from haptic_arcade.tracks.limits import TrackError, wrong_version
+from haptic_arcade.tracks.track import Track
 
 MAJOR_VERSION = 1
 Share = Annotated[float, Meta(ge=0, le=1)]

@@ -8,26 +8,21 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from haptic_arcade.phrases import counted, quoted
 from haptic_arcade.tracks.formats.pulses import IS_PATTERN, Pattern
-from haptic_arcade.tracks.spans import Spans
-from haptic_arcade.tracks.track import (
-    BATCH,
+from haptic_arcade.tracks.limits import (
     CONTROLLER,
     CONTROLLERS,
-    FULL,
     INTENSITY,
     MAX_HOURS,
     MAX_MS,
     MOTOR,
-    Track,
     TrackError,
-    Whole,
     check_count,
-    counted,
-    distinct,
-    quoted,
     wrong_version,
 )
+from haptic_arcade.tracks.spans import Spans
+from haptic_arcade.tracks.track import BATCH, FULL, Track, Whole, distinct
 
 FORMAT_VERSION = 1
 NAME = f"Haptics, version {FORMAT_VERSION}"

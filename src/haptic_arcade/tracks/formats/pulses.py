@@ -9,16 +9,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from haptic_arcade.phrases import quoted
+from haptic_arcade.tracks.limits import CHANNELS, MAX_MS, TrackError, check_count
 from haptic_arcade.tracks.spans import Spans
-from haptic_arcade.tracks.track import (
-    CHANNELS,
-    FULL,
-    MAX_MS,
-    TrackError,
-    check_count,
-    quoted,
-    rounded,
-)
+from haptic_arcade.tracks.track import FULL, rounded
 
 _QUOTES = "\"'“”„‘’″\ufffd"  # noqa: RUF001 - as word processors change them
 IS_PATTERN = re.compile(rf"pulses[{_QUOTES}\s]*+:\s*+[\[{{]", re.IGNORECASE)

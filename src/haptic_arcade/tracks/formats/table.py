@@ -11,22 +11,20 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
+from haptic_arcade.phrases import quoted
 from haptic_arcade.tracks.formats.payloads import DECIMAL, NoHapticsError, level_texts
 from haptic_arcade.tracks.formats.text import MAX_LINE
-from haptic_arcade.tracks.track import (
-    BATCH,
+from haptic_arcade.tracks.limits import (
     CONTROLLER,
     CONTROLLERS,
     FIELDS,
-    FULL,
     INTENSITY,
     MOTOR,
     TIME,
-    Track,
     TrackError,
     check_count,
-    quoted,
 )
+from haptic_arcade.tracks.track import BATCH, FULL, Track
 
 COLUMNS = tuple(each.name for each in FIELDS)
 LINE_MS = 10

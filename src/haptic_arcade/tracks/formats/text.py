@@ -4,7 +4,7 @@ import io
 import json
 from typing import BinaryIO, TextIO
 
-from haptic_arcade.tracks.track import TrackError
+from haptic_arcade.tracks.limits import TrackError
 
 MAX_BYTES = 256 << 20
 MAX_LINE = 1 << 20

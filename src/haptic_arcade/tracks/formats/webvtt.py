@@ -11,6 +11,7 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
+from haptic_arcade.phrases import quoted
 from haptic_arcade.tracks.formats.payloads import (
     LOOKS_LIKE_LEVELS,
     NAME,
@@ -21,7 +22,8 @@ from haptic_arcade.tracks.formats.payloads import (
 )
 from haptic_arcade.tracks.formats.pulses import IS_PATTERN
 from haptic_arcade.tracks.formats.text import MAX_LINE
-from haptic_arcade.tracks.track import Track, TrackError, Whole, quoted
+from haptic_arcade.tracks.limits import TrackError
+from haptic_arcade.tracks.track import Track, Whole
 
 HEADER = f"WEBVTT - {NAME}"
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from haptic_arcade.phrases import counted, quoted
 from haptic_arcade.tracks.design import BOTH_MOTORS, Design, Line, Transient
 from haptic_arcade.tracks.formats.ahap.entries import (
     INTENSITY,
@@ -22,18 +23,10 @@ from haptic_arcade.tracks.formats.ahap.entries import (
     Point,
 )
 from haptic_arcade.tracks.formats.documents import Json, decoded
+from haptic_arcade.tracks.limits import MAX_HOURS, MAX_MS, TrackError, check_count, wrong_version
 from haptic_arcade.tracks.mixer import MAX_VOICES
 from haptic_arcade.tracks.spans import Spans
-from haptic_arcade.tracks.track import (
-    MAX_HOURS,
-    MAX_MS,
-    Track,
-    TrackError,
-    check_count,
-    counted,
-    quoted,
-    wrong_version,
-)
+from haptic_arcade.tracks.track import Track
 
 # Apple states no default for the first two. These give half strength, on both motors.
 _DEFAULTS = {

@@ -10,8 +10,9 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from haptic_arcade.phrases import quoted
 from haptic_arcade.tracks.formats.payloads import NoHapticsError
-from haptic_arcade.tracks.track import TrackError, quoted
+from haptic_arcade.tracks.limits import TrackError
 
 MAX_INDEX_BYTES = 256 << 20
 MAX_TOP_BOXES = 1_000_000

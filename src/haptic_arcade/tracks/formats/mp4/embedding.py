@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from haptic_arcade.phrases import counted
 from haptic_arcade.tracks.formats.mp4.boxes import (
     Box,
     Extent,
@@ -19,7 +20,7 @@ from haptic_arcade.tracks.formats.mp4.boxes import (
 from haptic_arcade.tracks.formats.mp4.reader import is_ours, text_tracks
 from haptic_arcade.tracks.formats.mp4.samples import BASE_OFFSET, chunk_offsets, track_id
 from haptic_arcade.tracks.formats.mp4.writer import Form, TextTrack
-from haptic_arcade.tracks.track import Track, counted
+from haptic_arcade.tracks.track import Track
 
 COPY_BYTES = 1 << 20
 NARROW_LIMIT = 1 << 32

@@ -7,13 +7,15 @@ from typing import BinaryIO
 
 import numpy as np
 
+from haptic_arcade.phrases import counted
 from haptic_arcade.tracks.formats.mp4.boxes import Box, Extent, movie_of, top_boxes
 from haptic_arcade.tracks.formats.mp4.samples import Samples, samples_of, times_ms, track_id
 from haptic_arcade.tracks.formats.mp4.writer import wvtt_sample
 from haptic_arcade.tracks.formats.payloads import CueReader, NoHapticsError, check_version
 from haptic_arcade.tracks.formats.pulses import IS_PATTERN
 from haptic_arcade.tracks.formats.text import MAX_BYTES, MAX_LINE
-from haptic_arcade.tracks.track import BATCH, Track, TrackError, Whole, counted
+from haptic_arcade.tracks.limits import TrackError
+from haptic_arcade.tracks.track import BATCH, Track, Whole
 
 MAX_TRACKS = 256
 # FFmpeg calls tx3g by its QuickTime name in a .mov file.

@@ -6,7 +6,8 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from haptic_arcade.tracks.formats.mp4.boxes import Box, Extent
-from haptic_arcade.tracks.track import MAX_CHANGES, MAX_MS, Whole
+from haptic_arcade.tracks.limits import MAX_CHANGES, MAX_MS
+from haptic_arcade.tracks.track import Whole
 
 # The flags that say which optional fields are present, in a 'tfhd' box and in a 'trun' box.
 BASE_OFFSET, _DESCRIPTION, _DEFAULT_DURATION, _DEFAULT_SIZE = 0x1, 0x2, 0x8, 0x10
