@@ -13,7 +13,8 @@ from benchmarks import Target
 from haptic_arcade.servo.match import simulate
 from support import rig
 from support.matches import request
-from support.network import LOOPBACK, Proxy, free_port
+from support.network import LOOPBACK, Proxy
+from support.servers import free_port
 from support.twins import Twins, strike_delays_s
 
 ROUND_TRIPS_MS = (0, 50, 150, 300)

@@ -8,8 +8,9 @@ import pytest
 
 from haptic_arcade.servo.recording.reader import Recording
 from support.matches import samples_of
-from support.network import LOOPBACK, free_port
+from support.network import LOOPBACK
 from support.programs import eventually, xdotool
+from support.servers import free_port
 
 SPIN_BLUE, WARNING_YELLOW = (26, 105, 235), (255, 217, 77)
 

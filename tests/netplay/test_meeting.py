@@ -16,8 +16,9 @@ from haptic_arcade.netplay.invitation import USUAL_PORT, hosting, joining
 from haptic_arcade.netplay.wire import GREETING, Alive, Begin, Hello, Refusal
 from haptic_arcade.servo.peer.packets import Happening, Packet
 from haptic_arcade.servo.recording.reader import Recording
-from support.network import LOOPBACK, Caller, Proxy, free_port
+from support.network import LOOPBACK, Caller, Proxy
 from support.programs import eventually, is_gone
+from support.servers import free_port
 
 CODE = "open-sesame"
 HELLO = Hello(CODE, "battle-pong", 2)

@@ -13,11 +13,6 @@ from support.twins import one_way_s
 LOOPBACK = "127.0.0.1"
 
 
-def free_port():
-    with socket.create_server((LOOPBACK, 0)) as server:
-        return server.getsockname()[1]
-
-
 def _without_delay(connection):
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return connection

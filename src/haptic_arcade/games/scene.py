@@ -171,6 +171,10 @@ class Tone(Struct, frozen=True, omit_defaults=True):
     delay_s: Annotated[float, Meta(ge=0, le=3)] = 0.0
 
 
+def dimmed(color: Color, share: float) -> Color:
+    return color[0] * share, color[1] * share, color[2] * share
+
+
 def tune(pitches_hz: tuple[float, ...], gap_s: float, level: float = 0.2) -> tuple[Tone, ...]:
     """Notes one after another."""
     return tuple(

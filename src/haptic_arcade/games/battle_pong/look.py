@@ -34,6 +34,7 @@ from haptic_arcade.games.scene import (
     Neon,
     Prop,
     Scene,
+    dimmed,
 )
 from haptic_arcade.games.terms import own_end
 
@@ -63,10 +64,6 @@ _TORSO = Lathe(
 _BARREL = Lathe(((0.09, -0.5), (0.06, -0.38), (0.06, 0.15), (0.085, 0.34), (0.0, 0.3)), 10)
 _ROCKET = Lathe(((0.0, -0.25), (0.13, -0.3), (0.07, -0.12), (0.09, 0.1), (0.0, 0.32)), 8)
 _MINE = Lathe(((0.36, 0.0), (0.34, 0.08), (0.2, 0.17), (0.07, 0.19), (0.06, 0.27), (0.0, 0.28)), 12)
-
-
-def _dim(color: Color, share: float) -> Color:
-    return color[0] * share, color[1] * share, color[2] * share
 
 
 def _hoop(radius_m: float, thickness_m: float) -> Lathe:
@@ -111,7 +108,7 @@ def _half(player: int) -> Iterator[Prop]:
     floor = Box((2 * HALF_WIDTH_M + 0.8, HALF_LENGTH_M, 0.5))
     yield Prop(floor, _FLOORS[player], (0, end * HALF_LENGTH_M / 2, -0.25), skin="plates")
     line = Neon(((-HALF_WIDTH_M, 0.0), (HALF_WIDTH_M, 0.0)), 0.015, 0.05)
-    yield Prop(line, _dim(color, 0.5), (0, end * NO_FIRE_M, _LIFT_M))
+    yield Prop(line, dimmed(color, 0.5), (0, end * NO_FIRE_M, _LIFT_M))
     yield Prop(line, color, (0, end * HALF_LENGTH_M, _LIFT_M))
     for side in (-1, 1):
         edge = Neon(((0, 0), (0, end * HALF_LENGTH_M)), 0.025, 0.09)
@@ -119,7 +116,7 @@ def _half(player: int) -> Iterator[Prop]:
     # The back wall is not drawn for its own player, whose camera may be behind it.
     wall = partial(Prop, at=(0, end * HALF_LENGTH_M, 0), tip_deg=90, unseen_by=player)
     for line in _grid(HALF_WIDTH_M, 0.0, CEILING_M, 1.2):
-        yield wall(line, _dim(color, 0.45))
+        yield wall(line, dimmed(color, 0.45))
     for share in (1.0, 0.62, 0.25):
         ring = Neon.arc(share * TARGET_HALF_M, width_m=0.07, halo_m=0.12)
         yield wall(ring, MINE_RED, at=(0, end * HALF_LENGTH_M, PLANE_M), shown_by="targets")
@@ -146,8 +143,8 @@ def _tools(fighter: Fighter) -> Iterator[Prop]:
         yield part(Box((0.055, 0.055, 0.26)), _ARMOUR, (0, 0, -PADDLE_HALF_M - 0.14), glow=0.4)
         for offset_m in (-0.18, -0.09, 0.0, 0.09, 0.18):
             length_m = 2 * math.sqrt(PADDLE_HALF_M**2 - offset_m**2)
-            yield part(Box((0.008, 0.008, length_m)), _dim(rim, 0.8), (offset_m, 0, 0))
-            yield part(Box((length_m, 0.008, 0.008)), _dim(rim, 0.8), (0, 0, offset_m))
+            yield part(Box((0.008, 0.008, length_m)), dimmed(rim, 0.8), (offset_m, 0, 0))
+            yield part(Box((length_m, 0.008, 0.008)), dimmed(rim, 0.8), (0, 0, offset_m))
     part = partial(held, shown_by=f"gun{n}", tip_deg=-90 * ahead)
     slung = (ahead * 0.3, -ahead * 0.3, -0.24)  # clear of the line of sight
     yield part(_BARREL, _ARMOUR, slung, glow=0.1)
@@ -172,7 +169,9 @@ def _weapons(fighter: Fighter) -> Iterator[Prop]:
     for state, shell in (("arming", MINE_RED), ("armed", MINE_BLACK)):
         part = partial(Prop, body=fighter.mines.mine.index, shown_by=f"{state}{n}")
         yield part(_MINE, shell, glow=0.6)
-        yield part(Neon.arc(TRIP_M, width_m=0.008, halo_m=0.03), _dim(color, 0.5), (0, 0, _LIFT_M))
+        yield part(
+            Neon.arc(TRIP_M, width_m=0.008, halo_m=0.03), dimmed(color, 0.5), (0, 0, _LIFT_M)
+        )
     fire = partial(Prop, body=fighter.mines.fire.index, shown_by=f"fire{n}")
     yield fire(Flames(0.8 * FIRE_RADIUS_M, (0, 0, 1.4), 0.45, 24), _FLAME, (0, 0, 0.3))
     yield fire(Neon.arc(FIRE_RADIUS_M, width_m=0.03, halo_m=0.2), _FLAME, (0, 0, _LIFT_M))

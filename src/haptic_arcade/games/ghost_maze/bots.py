@@ -59,6 +59,12 @@ SKILLS: dict[Level, Skill] = {
 }
 
 
+def wandered(error_rad: float, skill: Skill, step_s: float, chance: random.Random) -> float:
+    """A bot's error about level, one step on. Its spread stays that of the skill."""
+    kept = math.exp(-step_s / WANDER_S)
+    return chance.gauss(kept * error_rad, skill.tilt_error_rad * math.sqrt(1 - kept * kept))
+
+
 class _Moment(NamedTuple):
     tilt_rad: float
     sight: Sight | None
@@ -98,9 +104,7 @@ class MazeBot:
         self._tilt_sum_rad += senses.tilt_rad
         if self._ticks % TICKS_PER_THOUGHT:
             return None
-        kept = math.exp(-self._step_s / WANDER_S)
-        spread_rad = skill.tilt_error_rad * math.sqrt(1 - kept * kept)
-        self._error_rad = self._chance.gauss(kept * self._error_rad, spread_rad)
+        self._error_rad = wandered(self._error_rad, skill, self._step_s, self._chance)
         felt_rad = self._tilt_sum_rad / TICKS_PER_THOUGHT + self._error_rad
         self._on_the_way.append(_Moment(felt_rad, senses.sight, senses.hum, tuple(senses.taps)))
         self._tilt_sum_rad = 0.0

@@ -27,6 +27,7 @@ from haptic_arcade.games.scene import (
     Reaction,
     Scene,
     Tone,
+    dimmed,
     pentatonic,
     tune,
 )
@@ -85,10 +86,6 @@ _LABELS = (
 )
 
 
-def _dimmed(color: Color, share: float) -> Color:
-    return color[0] * share, color[1] * share, color[2] * share
-
-
 def _plank(length_m: float, thickness_m: float, x: float, y: float, color: Color) -> Prop:
     shape = Box((thickness_m, length_m, _DEPTH_M))
     return Prop(shape, color, (x, y, 0), 90, casts_shadow=True, wooden=True)
@@ -105,9 +102,9 @@ def _case(board: Board) -> Iterator[Prop]:
             Box((_FRAME_M, 2 * half_m, _DEPTH_M)), _FRAME, at, casts_shadow=True, wooden=True
         )
     tray = Neon(((-HALF_BEAM_M, -half_m), (HALF_BEAM_M, -half_m)), 0.003, 0.02)
-    yield Prop(tray, _dimmed(_GREEN, 0.7), (0, 0, _FRONT_M))
+    yield Prop(tray, dimmed(_GREEN, 0.7), (0, 0, _FRONT_M))
     finish = Lettering("FINISH", 0.04, painted=True)
-    yield Prop(finish, _dimmed(_GREEN, 0.45), (0, LEVEL_PITCH_M * 0.42 - half_m, -0.027))
+    yield Prop(finish, dimmed(_GREEN, 0.45), (0, LEVEL_PITCH_M * 0.42 - half_m, -0.027))
 
 
 def _beam(board: Board, level: int, ghostly: bool) -> Iterator[Prop]:
@@ -122,7 +119,7 @@ def _beam(board: Board, level: int, ghostly: bool) -> Iterator[Prop]:
         yield Prop(lip, _GREEN, (0, 0, _FRONT_M))
     number = Lettering(str(level + 1), 0.034, painted=True)
     at = (0.03 - HALF_BEAM_M, y + LEVEL_PITCH_M * 0.42, -0.027)
-    yield Prop(number, _dimmed(_VIOLET if ghostly else _AMBER, 0.8), at)
+    yield Prop(number, dimmed(_VIOLET if ghostly else _AMBER, 0.8), at)
 
 
 def _marble(body: int) -> Iterator[Prop]:
@@ -137,7 +134,7 @@ def _marble(body: int) -> Iterator[Prop]:
 
 def _controls(board: Board, pointer_to_level: int) -> Iterator[Prop]:
     y = board.reach.home[1]
-    yield Prop(Neon(((-HALF_SLIDE_M, y), (HALF_SLIDE_M, y)), 0.002, 0.006), _dimmed(_TEXT, 0.5))
+    yield Prop(Neon(((-HALF_SLIDE_M, y), (HALF_SLIDE_M, y)), 0.002, 0.006), dimmed(_TEXT, 0.5))
     yield Prop(Neon(((0, y - 0.01), (0, y + 0.01)), 0.002, 0.006), _TEXT)
     yield Prop(Neon.arc(0.008, width_m=0.004, halo_m=0.008), _GREEN, body=board.knob.index)
     for side in (-1, 1):
@@ -152,7 +149,7 @@ def _ghost(at: Vec3, size_m: float, body: int) -> Iterator[Prop]:
         (size_m * (n / 15 - 1), size_m * (0.14 * math.cos(math.pi * n / 5) - 1.3))
         for n in range(31)
     ]
-    color = _dimmed(_VIOLET, 0.7)
+    color = dimmed(_VIOLET, 0.7)
     yield Prop(Neon((*head, *hem, head[0]), 0.04 * size_m, 0.2 * size_m), color, at, 12, body)
     for x in (-0.5 * size_m, 0.15 * size_m):
         eye = Neon(((x, 0.2 * size_m), (x, 0.0)), 0.18 * size_m, 0.15 * size_m)
@@ -165,7 +162,7 @@ def _night(room: int, half_m: float) -> Iterator[Prop]:
     for _ in range(90):
         at = (chance.uniform(-2.4, 2.4) * half_m, chance.uniform(-0.5, 1.4) * half_m, depth_m)
         star = Neon(((0, 0), (1e-4, 0)), 0.004 * half_m, 0.012 * half_m)
-        yield Prop(star, _dimmed((0.75, 0.75, 1.0), chance.uniform(0.25, 0.9)), at, body=room)
+        yield Prop(star, dimmed((0.75, 0.75, 1.0), chance.uniform(0.25, 0.9)), at, body=room)
     moon = Lathe.ball(0.13 * half_m)
     yield Prop(
         moon, (0.8, 0.82, 0.7), (-1.62 * half_m, 0.62 * half_m, depth_m), body=room, glow=0.9
@@ -174,7 +171,7 @@ def _night(room: int, half_m: float) -> Iterator[Prop]:
     for row in range(6):
         y = -half_m * (0.62 + 0.02 * row * (row + 2))
         line = Neon(((-6 * half_m, y), (6 * half_m, y)), 0.003 * half_m, 0.03 * half_m)
-        yield Prop(line, _dimmed(_MIST, 2.2 - 0.2 * row), (0, 0, depth_m), body=room)
+        yield Prop(line, dimmed(_MIST, 2.2 - 0.2 * row), (0, 0, depth_m), body=room)
 
 
 def maze_scene(board: Board, settings: MazeSettings, pointer_to_level: int) -> Scene:

@@ -11,9 +11,9 @@ from haptic_arcade.games.ghost_maze.bots import (
     SKILLS,
     SWEEP_RAD,
     SWEEP_S,
-    WANDER_S,
     MazeBot,
     Senses,
+    wandered,
 )
 from haptic_arcade.games.ghost_maze.cues import HUM_CEILING, WALL_EVENTS, read_hum
 from haptic_arcade.games.reach import Reach
@@ -91,9 +91,7 @@ class Searcher:
         if hum is not None:
             _, pace = judge_hum(hum, self._level, self._chance) or (0.0, 0.0)
             lean_rad = SEARCH_RAD * (1 - pace / SEARCH_PACE)
-        kept = math.exp(-tick_s / WANDER_S)
-        spread_rad = skill.tilt_error_rad * math.sqrt(1 - kept * kept)
-        self._error_rad = self._chance.gauss(kept * self._error_rad, spread_rad)
+        self._error_rad = wandered(self._error_rad, skill, tick_s, self._chance)
         per_rad_m = self._reach.half_m[0] / TILT_RAD
         slid_m = (self._way * lean_rad - self._error_rad) * per_rad_m
         return Move(self._reach.point_at([slid_m]), skill.turn_rad_s * per_rad_m)
