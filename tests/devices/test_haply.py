@@ -13,6 +13,7 @@ import pytest
 from haptic_arcade.devices.kinds import Address
 from haptic_arcade.devices.rack import Rack
 from haptic_arcade.errors import FaultError
+from haptic_arcade.games import sampler
 from haptic_arcade.servo.match import Match
 from support.matches import request
 from support.programs import eventually
@@ -144,6 +145,27 @@ def test_the_engine_softens_its_walls_by_itself_when_the_link_slows(connect):
     eventually(lambda: stiffness_n_m() > 60)
     board.step = late_step
     eventually(lambda: stiffness_n_m() < 30)
+
+
+def test_a_parked_one_gets_no_force_until_it_is_brought_out(connect):
+    _, board, device = connect()
+    match = Match(
+        request("haply:any", game=sampler.__file__), [].append, {}, open_device=lambda _: device
+    )
+    hookup = match.seats[0].hookup
+
+    def play(ticks):
+        forces_n = []
+        for _ in range(ticks):
+            match.tick(2)
+            time.sleep(0.0005)
+            forces_n.append(math.hypot(*board.handle.command))
+        return max(forces_n)
+
+    assert play(1200) < 0.2
+    assert "to the middle" in hookup.notice
+    board.handle.lead((0.03, 0, 0), 0.15)
+    eventually(lambda: play(100) > 0.3 and not hookup.notice)
 
 
 def test_a_move_while_nobody_was_reading_is_not_taken_for_corruption(connect):

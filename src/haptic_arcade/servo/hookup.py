@@ -16,6 +16,8 @@ REFIT_RATIO, REFIT_EVERY_S = 1.15, 0.25
 # No player leans this long on all the force that there is. A handle does, when its motor has
 # pulled it into a wall, or its home is wrong.
 PINNED_S, PINNED_M = 2.0, 0.003
+# One that is there as a match starts is parked, or nobody holds it yet.
+STARTING_S = 0.1
 # A held handle trembles. One that a force pushes on, and that stays this still, is on its stop.
 LET_GO_S, LET_GO_M, FELT_N = 2.0, 0.0002, 0.15
 TAKEN_UP_M = 0.002
@@ -103,10 +105,14 @@ class Hookup:
         pinned_m = 0.0 if self._withheld else min(pinned_m, device.abilities.workspace_m / 4)
         if sunk_m <= pinned_m or not mapping.is_wanted:
             self._free_s = time_s
+        elif time_s < STARTING_S:
+            self._free_s = -math.inf
         moved_m = math.dist(device.position_m, self._stirred_at)
         if moved_m > (TAKEN_UP_M if self._withheld else LET_GO_M) or mapping.pushed_n < FELT_N:
             self._stirred_s, self._stirred_at = time_s, device.position_m
-        if time_s - self._free_s > PINNED_S:
+        if self._free_s == -math.inf:
+            self._withheld = f"Bring the {device.name} to the middle, and its force will start."
+        elif time_s - self._free_s > PINNED_S:
             self._withheld = (
                 f"{device.name} is deep in a wall, so its force is off until you bring it back. "
                 f"If it pulled you there, run `haptic-arcade devices setup {device.address}`."
