@@ -5,7 +5,7 @@ import pytest
 from haptic_arcade import ArcadeError
 from haptic_arcade.servo import messages, session
 from haptic_arcade.servo.match import simulate
-from haptic_arcade.servo.records import Frame
+from haptic_arcade.servo.records import Frame, Result
 from haptic_arcade.servo.seat_spec import parse_seat
 from haptic_arcade.servo.session import Session
 from haptic_arcade.servo.spawn import spawned_servo
@@ -38,6 +38,21 @@ def test_a_game_that_hangs_while_it_is_built_is_stopped(tmp_path, monkeypatch):
             pass
         assert "did not respond" in report.reason
         assert "while True: pass" in report.reason
+
+
+def test_compiling_for_a_match_is_announced_and_not_taken_for_a_hang(tmp_path, monkeypatch):
+    monkeypatch.setattr(session, "BUILD_WITHIN_S", 2.0)
+    slow = "        import numba, time; numba.njit(lambda: 1)(); time.sleep(2.2)\n"
+    build = "def build(self):\n"
+    (game := tmp_path / "slow.py").write_text(BUZZER.read_text().replace(build, build + slow))
+    with spawned_servo() as child, Session(child) as servo:
+        servo.send(messages.Start(str(game), seconds=0.1))
+        reports = [servo.next_report()]
+        while not isinstance(reports[-1], Result | messages.Failed):
+            reports.append(servo.next_report())
+    assert isinstance(reports[-1], Result)
+    notices = [report.text for report in reports if isinstance(report, messages.Opening)]
+    assert notices == [messages.COMPILING, ""]
 
 
 def test_a_game_that_exits_does_not_pass_for_a_finished_simulation():

@@ -17,6 +17,7 @@ from haptic_arcade.servo.pacer import Pacer
 from haptic_arcade.servo.peer.packets import Packet
 from haptic_arcade.servo.stock import Stock
 from haptic_arcade.servo.thinking import ThinksElsewhere
+from haptic_arcade.servo.warm_up import announcing_compiles
 
 # About five seconds of frames. Past it the match waits, so that nothing goes unrecorded.
 MAX_BACKLOG_BYTES = 1 << 19
@@ -125,9 +126,10 @@ class Servo:
         self._held = messages.Held(False)
         self._tell_now(messages.Begun(request))
         request = self._stock.with_best_device(request)
-        self._match = Match(
-            request, self._link.queue, pads, self._thinker, self._tell_peer, self._stock.open
-        )
+        with announcing_compiles(lambda text: self._tell_now(messages.Opening(text))):
+            self._match = Match(
+                request, self._link.queue, pads, self._thinker, self._tell_peer, self._stock.open
+            )
         self._pacer = Pacer(self._match.rate_hz)
         self._apply_strengths()
         for packet in self._early:

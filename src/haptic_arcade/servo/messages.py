@@ -181,7 +181,7 @@ class Gauge(Message, frozen=True):
 
 
 class Opening(Message, frozen=True):
-    """A real device is being opened, which takes a few seconds."""
+    """A device is being opened, or its code compiled, which takes a few seconds."""
 
     text: str
 

@@ -125,6 +125,8 @@ class Session:
             self._match_ended.clear()
         elif isinstance(report, messages.Begun):
             self._begun, self._patience_s = report.request, BUILD_WITHIN_S
+        elif isinstance(report, messages.Opening) and report.text == messages.COMPILING:
+            self._patience_s = math.inf  # a slow machine takes long, and every output is off
         elif isinstance(report, Result) and self._begun and self._begun.purpose == "match":
             self.last_result = report
         elif isinstance(report, messages.Held):

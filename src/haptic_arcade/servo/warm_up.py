@@ -1,10 +1,13 @@
-"""Loads the compiled code, and reports progress on the one run that has to compile it."""
+"""Loads the compiled code, and reports progress on a run that has to compile it."""
 
+import contextlib
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from numba.core import event
+
+from haptic_arcade.servo.messages import COMPILING
 
 # Roughly how many functions a full compile takes. It only paces the progress bar.
 _FUNCTIONS = 75
@@ -22,8 +25,31 @@ class _Progress(event.Listener):
         self._done += 1
 
 
-def load_compiled_code(report_progress: Callable[[float], None]) -> None:
+def _reporting(report_progress: Callable[[float], None]) -> contextlib.AbstractContextManager[Any]:
     install: Any = event.install_listener
-    with install("numba:compile", _Progress(report_progress)):
+    return install("numba:compile", _Progress(report_progress))  # type: ignore[no-any-return]
+
+
+@contextlib.contextmanager
+def announcing_compiles(tell: Callable[[str], None]) -> Iterator[None]:
+    """Code that only one device needs is compiled at its first use. A blank ends the notice."""
+    told = False
+
+    def announce(_share_done: float) -> None:
+        nonlocal told
+        if not told:
+            told = True
+            tell(COMPILING)
+
+    try:
+        with _reporting(announce):
+            yield
+    finally:
+        if told:
+            tell("")
+
+
+def load_compiled_code(report_progress: Callable[[float], None]) -> None:
+    with _reporting(report_progress):
         importlib.import_module("haptic_arcade.physics.kernel.step")
         importlib.import_module("haptic_arcade.servo.match")
