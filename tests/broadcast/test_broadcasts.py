@@ -92,6 +92,10 @@ def test_a_broadcast_with_no_relay_shows_one_session_keeps_its_link_and_allows_n
         assert len({live.id, beside.id, session_at(first).id}) == 3
         assert call(session.watch_url)[0] == 200
         assert call(session_at(first).api + "/state")[0] == 404
+        status, page, _ = call(session_at(first).watch_url)
+        assert (status, page) == (404, call(session.watch_url)[1])
+        with session_at(first).socket("stream") as stale, pytest.raises(Exception, match="4404"):
+            stale.recv(30)
         for path, method in (("/api/sessions", "POST"), ("/metrics", "GET")):
             assert call(session.url + path, method)[0] == 404
         assert [session.post(seq=1)[0], call(session.api, "DELETE")[0]] == [405, 404]

@@ -99,6 +99,7 @@ def test_devices_lists_a_pad_that_is_plugged_in(launch):
         ("sim air-hockey --set colour=red", "The settings are: mode"),
         ("sim air-hockey --set mode", "KEY=VALUE"),
         ("sim air-hockey --set first_to=0", "--seconds"),
+        (f"sim air-hockey --seed {2**63}", "fits in 64 bits"),
         ("sim air-hockey --seconds -1", "above 0"),
         ("sim air-hockey --seconds soon", "--seconds"),
         ("sim air-hockey --record junk.py", "must end in .mcap"),

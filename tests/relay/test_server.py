@@ -15,13 +15,15 @@ from pathlib import Path
 
 import pytest
 import trustme
+from cryptography.hazmat.primitives import serialization as pem
 from nats import connect as connect_to_nats
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from haptic_arcade import Broadcast
+from haptic_arcade import ArcadeError, Broadcast
 from haptic_arcade.relay import rooms, sqlite_store
 from haptic_arcade.relay.nats_store import NatsStore
 from haptic_arcade.relay.room import RefusedError
+from haptic_arcade.relay.server import tls_context
 from haptic_arcade.relay.store import Batch
 from support import servers
 from support.programs import eventually, require
@@ -296,12 +298,36 @@ def test_https(tmp_path, closing, monkeypatch, way):
         )
         with pytest.raises(OSError, match="401"):
             opener.open(f"{url}/api/sessions", b"")
+    with pytest.raises(ArcadeError, match=r"is not trusted: .* SSL_CERT_FILE"):
+        Broadcast(url)
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
     monkeypatch.setenv("HAPTIC_ARCADE_RELAY_KEY", relay.key)
     with Broadcast(url) as live, Session(url, live.id, "").socket("stream") as viewer:
         assert live.watch_url == f"{url}/watch/{live.id}"
         live.set(1, 1, 0.5, 0.25)
         assert heard(viewer, 1)[0][0][1:] == [3, 500, 250]
+
+
+@pytest.mark.parametrize(
+    ("certificate", "key", "message"),
+    [
+        ("a.crt", "gone.key", "Cannot read .*gone.key"),
+        ("a.key", "a.crt", "a.key has no certificate"),
+        ("a.crt", None, "a.crt has no private key"),
+        ("a.crt", "locked.key", "locked.key has a password"),
+        ("a.crt", "b.key", "b.key does not belong"),
+    ],
+)
+def test_a_mistake_with_a_certificate_names_its_file(tmp_path, certificate, key, message):
+    for name in "ab":
+        issued = trustme.CA().issue_cert("localhost")
+        issued.cert_chain_pems[0].write_to_path(tmp_path / f"{name}.crt")
+        issued.private_key_pem.write_to_path(tmp_path / f"{name}.key")
+    secret = pem.load_pem_private_key((tmp_path / "a.key").read_bytes(), None)
+    form = pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.BestAvailableEncryption(b"word")
+    (tmp_path / "locked.key").write_bytes(secret.private_bytes(*form))
+    with pytest.raises(ArcadeError, match=message):
+        tls_context(tmp_path / certificate, key and tmp_path / key)
 
 
 @pytest.mark.parametrize(

@@ -124,7 +124,7 @@ def test_one_design_in_both_formats_comes_out_alike():
 def test_what_a_sample_loses_is_said(tmp_path):
     track = read_track(sample("ahap/Spawn.ahap"))
     assert track.notes == ("Dropped 1 audio event.",)
-    assert "1 transient" in write_track(track, tmp_path / "a.vtt")[0]
+    assert "transient a short pulse" in write_track(track, tmp_path / "a.vtt")[0]
 
 
 def test_a_written_ahap_keeps_to_apples_limits_and_has_curves(tmp_path):

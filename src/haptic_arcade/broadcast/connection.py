@@ -3,6 +3,7 @@
 import contextlib
 import ipaddress
 import random
+import ssl
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -37,6 +38,14 @@ def is_nearby(url: str) -> bool:
     with contextlib.suppress(ValueError):
         return ipaddress.ip_address(host).is_private
     return "." not in host or host.endswith(".local")
+
+
+def cause_of(error: object) -> str:
+    """Why a relay could not be reached."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        why = error.verify_message.rstrip(".")
+        return f"its certificate is not trusted: {why}. SSL_CERT_FILE can name one to trust"
+    return getattr(error, "strerror", None) or str(error) or "it is silent"
 
 
 class RelayClock:
@@ -113,7 +122,7 @@ class Connection(ABC):
             except ConnectionClosed as error:
                 self.trouble, code = "it hung up", error.rcvd.code if error.rcvd else 0
             except (OSError, WebSocketException, msgspec.DecodeError) as error:
-                self.trouble = getattr(error, "strerror", None) or str(error) or "it is silent"
+                self.trouble = cause_of(error)
             finally:
                 self._lose()
             self.ending = self.ending or self.endings.get(code, "")

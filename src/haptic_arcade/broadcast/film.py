@@ -51,7 +51,7 @@ class Film:
         if track.duration_s > (film_s := ROW_MS * len(self._rows) / 1000) + OVERHANG_S:
             raise ArcadeError(
                 f"The track lasts {track.duration_s:,.0f} s, and the sound of {video} only "
-                f"{film_s:,.0f} s. Check that they belong together."
+                f"{film_s:,.0f} s. Give the track that belongs to it."
             )
         length_ms = max(ROW_MS * len(self._rows), round(1000 * track.duration_s))
         if length_ms > MAX_FILM_HOURS * 3_600_000:

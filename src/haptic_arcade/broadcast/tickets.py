@@ -3,6 +3,7 @@
 import hashlib
 import http.client
 import os
+import ssl
 import urllib.error
 import urllib.request
 from http import HTTPStatus
@@ -11,7 +12,7 @@ from typing import Annotated
 
 import msgspec
 
-from haptic_arcade.broadcast.connection import CONNECT_WITHIN_S, is_nearby
+from haptic_arcade.broadcast.connection import CONNECT_WITHIN_S, cause_of, is_nearby
 from haptic_arcade.broadcast.spool import Spool
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import data_folder
@@ -47,11 +48,11 @@ def _call(url: str, secret: str = "", data: bytes | None = None) -> tuple[int, b
         with error:
             return error.code, error.read(MAX_MESSAGE_BYTES)
     except (OSError, http.client.HTTPException) as error:
-        cause = getattr(error, "reason", error)
+        cause = error.reason if isinstance(error, urllib.error.URLError) else error
+        is_there = isinstance(cause, ssl.SSLCertVerificationError)
+        advice = "" if is_there else " Check that it runs, and its address: is it http or https?"
         raise _UnreachableError(
-            f"Cannot reach the relay at {url.partition('/api/')[0]}: "
-            f"{getattr(cause, 'strerror', None) or cause}. "
-            "Check that it runs, and its address: is it http or https?"
+            f"Cannot reach the relay at {url.partition('/api/')[0]}: {cause_of(cause)}.{advice}"
         ) from error
 
 

@@ -29,7 +29,7 @@ class Viewer(Connection):
         if found is None:
             raise ArcadeError("A broadcast's link ends in /watch/ and its session. Copy all of it.")
         super().__init__(f"{found[1]}/api/sessions/{found[2]}", {})
-        self.has_joined = False
+        self.has_joined = self.is_film = False
         self._delay_s, self._seq = delay_s, 0
         self._coming: deque[Cue] = deque()
         self._ruling = still_cues()
@@ -51,6 +51,8 @@ class Viewer(Connection):
             while lags[0][0] < now_ms - LAG_MEMORY_MS:
                 lags.popleft()
             self._lag_ms = lags[0][1]
+        if (about := message.about) is not None:
+            self.is_film = about.reel is not None and about.reel.kind == "film"
         self._coming += message.cues
         self._seq, self.has_joined = self._seq if message.seq is None else message.seq, True
 
@@ -82,6 +84,8 @@ def watch(
         if viewer.is_up != was_up:
             was_up = not was_up
             tell(f"Live, on {output.name}." if was_up else "The link is down. Trying again.")
+            if was_up and viewer.is_film:
+                tell("This link is a film's, which only its page can follow. Open it in a browser.")
         time_s = time.monotonic() - started_s
         for levels in viewer.advance():
             chosen = levels if controller is None else levels[2 * controller :][:2] + [0.0] * 4

@@ -9,11 +9,9 @@ import typer
 if TYPE_CHECKING:
     from haptic_arcade.games.options import Value
 
-_PANEL = "Accessibility"
-
 
 def _switch(names: str, words: str) -> object:
-    return typer.Option(names, help=words, show_default=False, rich_help_panel=_PANEL)
+    return typer.Option(names, help=words, show_default=False)
 
 
 Speech = Annotated[
@@ -24,10 +22,7 @@ SpeechAsText = Annotated[bool, _switch("--speech-as-text", "Print what would be 
 Guide = Annotated[
     bool | None, _switch("--guide/--no-guide", "Touch and sound say where the target is.")
 ]
-Speed = Annotated[
-    float | None,
-    typer.Option(metavar="1|0.75|0.5", help="Slow the game.", rich_help_panel=_PANEL),
-]
+Speed = Annotated[float | None, typer.Option(metavar="1|0.75|0.5", help="Slow the game.")]
 HighContrast = Annotated[
     bool | None, _switch("--high-contrast", "Bright text and pieces on black.")
 ]

@@ -9,6 +9,7 @@ from haptic_arcade.errors import ArcadeError
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # a screen reader would read out every box
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("play")(play.play)

@@ -32,7 +32,7 @@ def devices(
     seconds: options.Seconds = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
 ) -> None:
-    """List the devices that can take a seat, or set up, test or measure one."""
+    """List the devices, or set up, test or measure one."""
     from haptic_arcade.cli.reporting import stopping_safely
 
     options.check_seconds(seconds)

@@ -29,7 +29,7 @@ def feel(
     ] = 0.0,
     controller: Controller = None,
 ) -> None:
-    """Feel a broadcast or a haptic track on a gamepad, or any device with motors."""
+    """Feel a broadcast or a track, on any device with motors."""
     from haptic_arcade.cli.reporting import stopping_safely
     from haptic_arcade.relay.protocol import MAX_DELAY_S
 

@@ -91,6 +91,8 @@ def demonstrate(cause: str, request: Start | None, record: Path | None) -> Resul
     from haptic_arcade.cli.sim import run_simulation
 
     print(f"There is no screen to play on ({cause}), so bots will play a short match.", flush=True)
+    if request is not None and any(seat.device or seat.source == "pad" for seat in request.seats):
+        say("To play on your device with no window, add --headless.")
     request = request or Start(next(iter(BUILT_IN)), (SeatSpec(virtual="hapkit"), SeatSpec()))
     request = structs.replace(
         request,

@@ -34,10 +34,7 @@ Player2 = Annotated[
     str | None, typer.Option("--p2", metavar="SEAT", help="Player 2, a medium bot unless named.")
 ]
 Seed = Annotated[
-    int | None,
-    typer.Option(
-        min=-(2**63), max=2**63 - 1, metavar="N", help="The same seed gives the same bot match."
-    ),
+    int | None, typer.Option(metavar="N", help="The same seed gives the same bot match.")
 ]
 Seconds = Annotated[float | None, typer.Option(metavar="S", help="Stop after this long.")]
 Settings = Annotated[
@@ -68,6 +65,8 @@ def checked_request(
     from haptic_arcade.stored import plain_key
 
     check_seconds(seconds)
+    if not -(2**63) <= seed < 2**63:
+        raise ArcadeError("--seed must be a whole number that fits in 64 bits.")
     given = {}
     for assignment in assignments or ():
         key, equals, value = assignment.partition("=")

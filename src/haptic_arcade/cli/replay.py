@@ -46,7 +46,7 @@ def replay(
     as_text: aids.SpeechAsText = False,
     high_contrast: aids.HighContrast = None,
 ) -> None:
-    """Watch a recording in the window, or export or plot it, or print its result."""
+    """Watch, export or plot a recording, or print its result."""
     from haptic_arcade.cli.reporting import print_result
     from haptic_arcade.cli.terminal import say
     from haptic_arcade.servo.recording.reader import Recording

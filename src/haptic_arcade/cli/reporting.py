@@ -27,17 +27,22 @@ def stopping_safely() -> Iterator[None]:
         raise
 
 
+def _outcome(result: Result) -> str:
+    if result.race_s is not None:
+        return f"finished in {result.race_s:.2f} s"
+    scores, after = "-".join(map(str, result.scores)), f"after {result.seconds:.1f} s"
+    if result.winner:
+        return f"{scores}, player {result.winner} wins, {after}"
+    return f"{scores}, no winner, {after}" if result.scores[1:] else f"a score of {scores} {after}"
+
+
 def print_result(result: Result, *, as_json: bool) -> None:
     if as_json:
         fields = msgspec.to_builtins(result)
         del fields["type"]
         print(json.dumps(fields))
         return
-    verdict = f"player {result.winner} wins" if result.winner else "no winner"
-    if result.race_s is not None:
-        verdict = f"finished in {result.race_s:.2f} s"
-    scores = "-".join(map(str, result.scores))
-    print(f"{result.game}: {scores}, {verdict}, after {result.seconds:.1f} s (seed {result.seed})")
+    print(f"{result.game}: {_outcome(result)} (seed {result.seed})")
     if servo := result.servo:
         print(
             f"servo: {servo.rate_hz:.0f} Hz, 99% of ticks within {servo.late_us_p99:.0f} us, "

@@ -24,7 +24,7 @@ app = typer.Typer(no_args_is_help=True, help="Run an experiment with the marble,
 
 
 def _design(metavar: str, text: str, *names: str) -> object:
-    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Design, set once")
+    return typer.Option(*names, metavar=metavar, help=text)
 
 
 _SWITCH = "on|off|both"
@@ -72,7 +72,10 @@ def run(
     speech: aids.Speech = None,
     as_text: aids.SpeechAsText = False,
 ) -> None:
-    """Take one participant through a study, or bots through a dry run. Prints the folder."""
+    """Take one participant through a study, or bots through a dry run. Prints the folder.
+
+    The options from --haptics to --title are the design, which a folder's first run sets.
+    """
     from haptic_arcade.files import data_folder
     from haptic_arcade.servo.seat_spec import parse_seat
     from haptic_arcade.study.design import design_from

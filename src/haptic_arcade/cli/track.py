@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer(
     no_args_is_help=True,
-    help="Inspect, convert, embed and plot haptic tracks: .vtt, .csv, .txt, .ahap, .haptic, "
-    ".json and .mp4. Align two recordings by their sound.",
+    help="Inspect, convert, embed and plot haptic tracks. They are .vtt, .csv, .txt, .ahap, "
+    ".haptic, .json and .mp4. Align two recordings by their sound.",
 )
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A track, or a video with one.")]

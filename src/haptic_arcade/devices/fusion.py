@@ -7,6 +7,7 @@ import numpy as np
 
 from haptic_arcade.devices.motion import Motion
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.phrases import install_command
 from haptic_arcade.physics.checks import within
 
 REST_S = 1.0
@@ -32,7 +33,7 @@ class TiltFusion:
         except ModuleNotFoundError:
             raise ArcadeError(
                 "Tilt sensors need the vqf package. From Python 3.14 on it takes a C++ compiler: "
-                "run `pip install vqf`, or use Python 3.13."
+                f"run {install_command('vqf')}, or use Python 3.13."
             ) from None
         self.calibrated = False
         self._period_s = period_s

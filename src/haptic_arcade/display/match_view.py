@@ -12,6 +12,7 @@ from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.records import POSE_WIDTH, Frame, Header
 
 # Trails and the scope look this far back.
+_NAME_WIDTH = 168
 HISTORY_FRAMES = COLUMNS + 8
 STING_S, STING_COLOR = 0.5, (1.0, 0.05, 0.05)
 
@@ -93,11 +94,11 @@ class MatchView:
             right, top = overlay.from_screen(inset.high_corner)
             overlay.outline(left, top, right - left, bottom - top, SOFT)
             overlay.text(inset.camera.name, left, top - 8, 16, SOFT)
+        y = 30.0
         for player, seat in enumerate(header.seats):
-            y = 30 + 24 * player
             overlay.text(
                 f"P{player + 1}", 18, y, 16, header.scene.player_colors[player], heading=True
             )
-            overlay.text(seat.name, 48, y, 16, SOFT)
+            y += 3 + overlay.text(seat.name, 48, y, 16, SOFT, wrap=_NAME_WIDTH)
         for each in self._scopes if scope else ():
             each.draw(overlay, past)

@@ -49,7 +49,7 @@ def draw_notice(overlay: Overlay, lines: Sequence[str], left: float, above: floa
     """At the foot of the part of the screen from `left` on, for as long as they are true."""
     text, room = "\n".join(lines), min(overlay.width - left - 80, 820)
     width, height = overlay.measure(text, 19, wrap=room)
-    x, top = (left + overlay.width) / 2, overlay.height - above - 32 - height
+    x, top = (left + overlay.width) / 2, overlay.height - above - 16 - height
     overlay.panel(x - width / 2 - 16, top, width + 32, 16 + height, INK, 0.85)
     overlay.text(text, x, top + 26, 19, WARNING, align="center", wrap=room)
 

@@ -13,6 +13,8 @@ import threading
 import time
 from typing import Any, Self
 
+from haptic_arcade.phrases import install_command
+
 # Opening may start a speech server, and list its thousands of voices.
 OPEN_WITHIN_S, ANSWER_WITHIN_S = 15.0, 4.0
 LAST_WORDS_S = 15.0
@@ -45,7 +47,7 @@ def _has_prism() -> bool:
 
 def what_a_voice_needs() -> str:
     if not _has_prism():
-        return "For a voice, run `pip install prismatoid`."
+        return f"For a voice, run {install_command('prismatoid')}."
     return "For a voice, install Speech Dispatcher." * (sys.platform == "linux")
 
 

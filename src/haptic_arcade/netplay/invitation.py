@@ -38,7 +38,8 @@ def hosting(place: str, code: str | None) -> Invitation:
     if code is None:
         code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(2))
     place = place.strip()
-    address, port = _split(place if ":" in place else f":{place}", f"{USUAL_PORT}", place)
+    example = f"{USUAL_PORT} for every address, or 127.0.0.1:{USUAL_PORT} for one"
+    address, port = _split(place if ":" in place else f":{place}", example, place)
     return Invitation(True, address, port, _checked(code))
 
 

@@ -82,8 +82,10 @@ class NatsStore:
             with contextlib.suppress(Exception):
                 await client.close()
             place = url.rpartition("@")[2]  # with no password
+            is_off = isinstance(error, errors.ServiceUnavailableError)
+            cause = "JetStream is off" if is_off else str(error) or "no answer"
             raise ArcadeError(
-                f"Cannot use NATS at {place} ({str(error) or 'no answer'}). "
+                f"Cannot use NATS at {place} ({cause}). "
                 "Check the address and password, and that it runs with JetStream: nats-server -js."
             ) from error
 

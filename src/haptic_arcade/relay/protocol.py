@@ -125,6 +125,7 @@ class Down(Struct, omit_defaults=True):
     seq: int | None = None
     cues: list[Cue] = []
     pong: float | None = None
+    about: About | None = None
     viewers: int | None = None
     ack: int | None = None
     nack: int | None = None

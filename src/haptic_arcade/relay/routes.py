@@ -149,7 +149,10 @@ class Routes:
                 web.get("/healthz", self._health),
             ]
         )
-        if only is None:
+        if only is not None:  # any other link is answered as one whose session has gone
+            app.router.add_get("/watch/{other}", self._page)
+            app.router.add_get("/api/sessions/{other}/stream", self._stream)
+        else:
             app.add_routes(
                 [
                     web.post("/api/sessions", self._create),
@@ -163,7 +166,7 @@ class Routes:
         return app
 
     async def _room(self, request: web.Request) -> Room:
-        return await self._rooms.find(request.match_info["id"])
+        return await self._rooms.find(request.match_info.get("id", ""))
 
     async def _own_room(self, request: web.Request) -> Room:
         return await self._rooms.owned(request.match_info["id"], _bearer(request))
@@ -203,7 +206,7 @@ class Routes:
         return _json({"levels": [cue.level_at(time_ms) / FULL for cue in room.ruling(time_ms)]})
 
     async def _stream(self, request: web.Request) -> web.StreamResponse:
-        return await sockets.stream(request, self._rooms, request.match_info["id"])
+        return await sockets.stream(request, self._rooms, request.match_info.get("id", ""))
 
     async def _publish(self, request: web.Request) -> web.StreamResponse:
         return await sockets.publish(request, await self._own_room(request))
@@ -248,7 +251,7 @@ class Routes:
         if (path := self._files.get(request.match_info.get("file", "index.html"))) is None:
             raise web.HTTPNotFound
         status = 200
-        if "id" in request.match_info:
+        if request.match_info.keys() & {"id", "other"}:
             try:
                 await self._room(request)
             except RefusedError as error:  # the page itself then says so

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import os
+import re
 import secrets
 import ssl
 import sys
@@ -47,10 +48,27 @@ def saved_key(path: Path) -> str:
         return path.read_text().strip()
 
 
+def _pem_in(path: Path) -> bytes:
+    with explained("read", path):
+        return path.read_bytes()
+
+
 def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
+    """OpenSSL's own errors name neither the file nor the mistake."""
+    if b"BEGIN CERTIFICATE" not in _pem_in(certificate):
+        raise ArcadeError(f"{certificate} has no certificate in PEM form, which --tls-cert needs.")
+    if b"PRIVATE KEY" not in (key_text := _pem_in(key := key or certificate)):
+        raise ArcadeError(f"{key} has no private key in PEM form. Give that with --tls-key.")
+    if re.search(b"BEGIN ENCRYPTED|,ENCRYPTED", key_text):
+        raise ArcadeError(f"The key in {key} has a password. Remove it with `openssl pkey`.")
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    with explained("load the certificate and key of", certificate):
+    try:
         context.load_cert_chain(certificate, key, password="")
+    except ssl.SSLError as error:
+        raise ArcadeError(
+            f"The key in {key} does not belong to the certificate in {certificate}, "
+            "or one of them is damaged or too weak."
+        ) from error
     return context
 
 

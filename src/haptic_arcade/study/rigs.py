@@ -28,8 +28,9 @@ def rig_of(seat: SeatInfo, preferences: Preferences) -> Rig:
 
 def check_feels(rig: Rig, design: Design) -> None:
     if design.haptics != "off" and not (rig.vibrates or rig.pushes or design.hum_aloud):
+        lack = "is simulated" if rig.seat.startswith("virtual") else "has no motors and no force"
         raise ArcadeError(
-            f'The {rig.seat} seat has no motors and no force, so "haptics on" would be false. '
+            f'The {rig.seat} seat {lack}, so "haptics on" would be false. '
             "Use a gamepad that rumbles, or a force device. Or, in a new folder, give "
             "--hum-aloud to test a hum from the speakers, or --haptics off."
         )

@@ -49,6 +49,6 @@ class Tap(Watcher):
         self._has_rested |= any(each.is_trusted for each in self._filters)
         if is_overdue and not self._has_rested:
             raise FaultError(
-                f"no input of {self.name} reads as a motor at rest, which is near 1023. Check "
+                f"No input of {self.name} reads as a motor at rest, which is near 1023. Check "
                 "that the pad is on, that the grounds are joined, and which terminal is wired."
             )

@@ -6,6 +6,7 @@ from types import ModuleType
 
 from haptic_arcade.broadcast.sources.source import Source
 from haptic_arcade.errors import ArcadeError
+from haptic_arcade.phrases import install_command
 
 
 def open_virtual_pad(platform: str = sys.platform) -> Source:
@@ -29,6 +30,5 @@ def _library(name: str) -> ModuleType:
         return importlib.import_module(name)
     except ImportError as error:
         raise ArcadeError(
-            f"A virtual pad needs the {name} package. "
-            'Run `pip install ".[virtual-pad]"` in the folder that Haptic Arcade came in.'
+            f"A virtual pad needs the {name} package. Run {install_command(name)}."
         ) from error

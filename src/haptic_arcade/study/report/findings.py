@@ -25,10 +25,9 @@ def interval_text(estimate: Estimate, *, is_signed: bool = True) -> str:
 def _finding(analysis: Analysis, effect: Effect) -> str:
     measure, found = analysis.measure, effect.estimate
     count = analysis.design.count_of(len(found.values))
-    change = (
-        f"With {effect.title.lower()} on, {measure.title.lower()} was {abs(found.mean):.1f} "
-        f"{measure.unit} {'lower' if found.mean < 0 else 'higher'} than with it off"
-    )
+    way = f"{abs(found.mean):.1f} {measure.unit} {'lower' if found.mean < 0 else 'higher'} than"
+    way = way if round(found.mean, 1) else f"within 0.1 {measure.unit} of that"
+    change = f"With {effect.title.lower()} on, {measure.title.lower()} was {way} with it off"
     if found.interval is None and len(found.values) > 1:
         return f"{change}, the same for all {count}. With no spread there is no interval."
     if found.interval is None:

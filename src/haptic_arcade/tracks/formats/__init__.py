@@ -12,7 +12,6 @@ import msgspec
 
 from haptic_arcade.errors import ArcadeError
 from haptic_arcade.files import check_output, explained, replacing
-from haptic_arcade.phrases import counted
 from haptic_arcade.tracks.cue import Cue
 from haptic_arcade.tracks.design import STEP_MS
 from haptic_arcade.tracks.formats import android, haptic, table, webvtt
@@ -109,8 +108,7 @@ def _model_drops(track: Track, kind: _Format) -> Iterator[str]:
         others = ", ".join(map(str, running[1:]))
         yield f"Dropped controller {others}: this format holds one, which `track convert` can pick."
     if track.design is not None and kind.holds != "a design":
-        transients = counted(len(track.design.transients), "transient")
-        pulses = f", and {transients} short pulses" * bool(track.design.transients)
+        pulses = ", and each transient a short pulse" * bool(track.design.transients)
         yield f"Curves became steps of {STEP_MS} ms{pulses}."
 
 
