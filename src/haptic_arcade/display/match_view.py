@@ -12,7 +12,7 @@ from haptic_arcade.games.terms import Event
 from haptic_arcade.servo.records import POSE_WIDTH, Frame, Header
 
 # Trails and the scope look this far back.
-_NAME_WIDTH = 168
+_NAME_WIDTH = 160
 HISTORY_FRAMES = COLUMNS + 8
 STING_S, STING_COLOR = 0.5, (1.0, 0.05, 0.05)
 
@@ -94,11 +94,16 @@ class MatchView:
             right, top = overlay.from_screen(inset.high_corner)
             overlay.outline(left, top, right - left, bottom - top, SOFT)
             overlay.text(inset.camera.name, left, top - 8, 16, SOFT)
-        y = 30.0
-        for player, seat in enumerate(header.seats):
-            overlay.text(
-                f"P{player + 1}", 18, y, 16, header.scene.player_colors[player], heading=True
-            )
-            y += 3 + overlay.text(seat.name, 48, y, 16, SOFT, wrap=_NAME_WIDTH)
+        self._draw_names(overlay)
         for each in self._scopes if scope else ():
             each.draw(overlay, past)
+
+    def _draw_names(self, overlay: Overlay) -> None:
+        seats, colors = self.header.seats, self.header.scene.player_colors
+        sizes = [overlay.measure(seat.name, 16, wrap=_NAME_WIDTH) for seat in seats]
+        widths, heights = zip(*sizes, strict=True)
+        overlay.panel(8, 8, max(widths) + 48, sum(heights) + 10, INK, 0.7)
+        y = 28.0
+        for player, seat in enumerate(seats):
+            overlay.text(f"P{player + 1}", 18, y, 16, colors[player], heading=True)
+            y += overlay.text(seat.name, 48, y, 16, SOFT, wrap=_NAME_WIDTH)

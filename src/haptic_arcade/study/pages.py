@@ -70,9 +70,12 @@ def block(sitting: Sitting, progress: Progress, news: str) -> Page:
     return Page(
         f"Block {task.block} of {len(design.conditions)}",
         [Row("Start", sitting.start), _stop(sitting)],
-        f"Next is {wording.task_title(design, task).lower()}.",
         footer=f"Your code is {progress.entrant.code}. You need it to go on after a stop.",
-        table=[("", news)] * bool(news) + wording.block_lines(design, sitting.rig, task.condition),
+        table=[
+            *[("", news)] * bool(news),
+            *wording.block_lines(design, sitting.rig, task.condition),
+            ("Next", f"{wording.task_title(design, task)}."),
+        ],
     )
 
 
