@@ -201,8 +201,8 @@ def test_no_uinput_or_no_permission_names_the_cure_and_frees_the_pad(kernel, mon
 @pytest.mark.parametrize(
     ("platform", "message"),
     [
-        ("linux", r"evdev.*\[virtual-pad\]"),
-        ("win32", r"vgamepad.*\[virtual-pad\]"),
+        ("linux", "-m pip install evdev"),
+        ("win32", "-m pip install vgamepad"),
         ("darwin", "tap:PORT"),
     ],
 )

@@ -22,6 +22,14 @@ def at_rest(loop, settle_s=1.0):
     return position_m.mean(), force_n.mean()
 
 
+def leaning_hard():
+    loop = OnBoard()
+    loop.handle.grip(5)
+    loop.run(0.1)  # a handle that starts in a wall gets no force
+    loop.handle.lead((WALL_M + 0.004, 0, 0), 0.1)
+    return loop
+
+
 @pytest.mark.parametrize(
     ("link", "grip"), [(LINKS[0], "light"), (LINKS[1], "firm"), (LINKS[2], "light")]
 )
@@ -40,8 +48,7 @@ def test_the_delay_is_measured_and_a_long_one_comes_with_its_cure(delay_s):
 
 @pytest.mark.parametrize("whose", ["host", "board"])
 def test_force_ramps_in_again_after_a_silence(whose):
-    loop = OnBoard(wall_m=-0.004)
-    loop.handle.grip(5)
+    loop = leaning_hard()
     assert loop.run(0.6)[-1, 1] < -3
     if whose == "host":
         loop.cable.wait(0.1)
@@ -88,8 +95,7 @@ def test_a_pantograph_keeps_to_its_peak_force_where_its_motors_could_give_more()
 
 
 def test_the_strength_setting_scales_the_wall_and_its_limit():
-    loop = OnBoard(wall_m=-0.004)
-    loop.handle.grip(5)
+    loop = leaning_hard()
     loop.stage.mapping.set_strength(0.25)
     assert at_rest(loop)[1] == pytest.approx(-0.8, abs=0.03)
     loop.stage.mapping.set_strength(0)
