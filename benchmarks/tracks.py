@@ -56,7 +56,8 @@ def cost(folder, *command, until=None):
                 os.kill(process.pid, signal.SIGKILL)
                 break
         _, status, usage = os.wait4(process.pid, 0)
-    if until not in said if until else status:
+    has_succeeded = until in said if until else status == 0
+    if not has_succeeded:
         raise SystemExit(said)
     return round(time.perf_counter() - started, 2), round(usage.ru_maxrss / 1024)
 

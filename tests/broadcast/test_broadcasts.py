@@ -12,6 +12,7 @@ import subprocess
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from websockets.exceptions import ConnectionClosed
 
 from haptic_arcade import ArcadeError, Broadcast, Track, write_track
 from haptic_arcade.broadcast.connection import RelayClock
@@ -94,8 +95,9 @@ def test_a_broadcast_with_no_relay_shows_one_session_keeps_its_link_and_allows_n
         assert call(session_at(first).api + "/state")[0] == 404
         status, page, _ = call(session_at(first).watch_url)
         assert (status, page) == (404, call(session.watch_url)[1])
-        with session_at(first).socket("stream") as stale, pytest.raises(Exception, match="4404"):
+        with session_at(first).socket("stream") as stale, pytest.raises(ConnectionClosed) as closed:
             stale.recv(30)
+        assert closed.value.rcvd.code == 4404
         for path, method in (("/api/sessions", "POST"), ("/metrics", "GET")):
             assert call(session.url + path, method)[0] == 404
         assert [session.post(seq=1)[0], call(session.api, "DELETE")[0]] == [405, 404]
